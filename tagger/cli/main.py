@@ -1,0 +1,57 @@
+"""The `tagger` command, and the one place where errors become messages and exit statuses."""
+
+import importlib
+import importlib.util
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from tagger.cli.output import say
+from tagger.errors import TaggerError, UsageError
+from tagger.version import __version__
+
+app = typer.Typer(
+    help="Label texts and photos with emotions and tags, then find them again.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for name in (
+    "annotate query show stats label prune export report meaning distance evaluate vocab counts cache"
+).split():
+    if importlib.util.find_spec(f"tagger.cli.{name}"):
+        app.add_typer(importlib.import_module(f"tagger.cli.{name}").app)
+
+
+def print_version(asked: bool) -> None:
+    if asked:
+        print(f"tagger {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        try:
+            app(prog_name="tagger")
+        finally:
+            sys.stdout.flush()
+    except TaggerError as error:
+        say(f"tagger: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except BrokenPipeError:
+        # Without this, Python's own last flush would complain about the same pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        say(f"tagger: {error.filename or 'output'}: {error.strerror or error}")
+        sys.exit(1)

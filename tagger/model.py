@@ -1,0 +1,219 @@
+"""The data that passes between reading, scoring and storing."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal["text", "image"]
+
+
+def digest(*parts: object) -> str:
+    """A short, stable hash of JSON-like values."""
+    encoded = json.dumps(parts, sort_keys=True).encode()
+    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """What was read from an image and its sidecars."""
+
+    title: str | None = None
+    description: str | None = None
+    headline: str | None = None
+    subject: str | None = None
+    keywords: tuple[str, ...] = ()
+    hierarchy: tuple[tuple[str, ...], ...] = ()
+    name: str = ""
+    #: Keywords and face tags that name people. They are searchable, but never evidence.
+    people: tuple[str, ...] = ()
+
+    def parts(self) -> Iterator[tuple[str, str]]:
+        """Each distinct piece of text with its field's name, in the order of `Item.text`."""
+        branches = [step for path in self.hierarchy if path[-1] not in self.people for step in path[:-1]]
+        pieces = [
+            ("title", self.title),
+            ("headline", self.headline),
+            ("description", self.description),
+            ("subject", self.subject),
+            *(("keyword", keyword) for keyword in self.keywords if keyword not in self.people),
+            *(("branch", step) for step in branches),
+            *(("person", person) for person in self.people),
+            ("name", self.name),
+        ]
+        seen: set[str] = set()
+        for field, text in pieces:
+            if text and text not in seen:
+                seen.add(text)
+                yield field, text
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "description": self.description,
+            "keywords": list(self.keywords),
+            "hierarchy": [list(path) for path in self.hierarchy],
+            "headline": self.headline,
+            "subject": self.subject,
+            "name": self.name,
+            "people": list(self.people),
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Fields:
+        lists = {
+            "keywords": tuple(data["keywords"]),
+            "hierarchy": tuple(map(tuple, data["hierarchy"])),
+            "people": tuple(data["people"]),
+        }
+        return cls(**data | lists)
+
+
+class Item(NamedTuple):
+    """One thing to label: a text, a row or an image."""
+
+    #: For an image, the parts of its fields, one a line. Evidence points into this text.
+    text: str
+    #: Absolute and resolved; None for text given directly.
+    path: str | None = None
+    record: str | None = None
+    fields: Fields | None = None
+    #: The record is the row's position, not an id, so it shifts when rows are added.
+    numbered: bool = False
+
+    @classmethod
+    def of_image(cls, path: str, fields: Fields) -> Item:
+        return cls("\n".join(text for _, text in fields.parts()), path, fields=fields)
+
+    @property
+    def kind(self) -> Kind:
+        return "text" if self.fields is None else "image"
+
+
+class Problem(NamedTuple):
+    """Something that went wrong with one file or row, while the rest goes on."""
+
+    where: str
+    cause: str
+    #: A warning leaves the item usable and the exit status 0.
+    warning: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.cause}"
+
+
+class HitCounts(NamedTuple):
+    """One source's counts for a term x and a label's seeds y, and the distance they give."""
+
+    source: str
+    y: str
+    f_x: float
+    f_y: float
+    f_xy: float
+    m: float
+    distance: float
+
+
+class Evidence(NamedTuple):
+    """A term that speaks for a label, and where it stands in the item's text."""
+
+    term: str
+    distance: float
+    start: int
+    end: int
+    #: The same for a term and a label under one `Recipe`. Empty when the term names the label.
+    counts: tuple[HitCounts, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"term": self.term, "distance": self.distance, "start": self.start, "end": self.end}
+
+
+class Label(NamedTuple):
+    """A label given to an item."""
+
+    vocabulary: str
+    label: str
+    rank: int
+    score: float
+    evidence: tuple[Evidence, ...]
+    #: From the root down. With `label` they identify a concept within its vocabulary.
+    parents: tuple[str, ...] = ()
+    #: The span of the strongest passage, in a text that has several.
+    passage: tuple[int, int] | None = None
+    #: Set by a person.
+    manual: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "vocabulary": self.vocabulary,
+            "label": self.label,
+            "rank": self.rank,
+            "score": self.score,
+            "evidence": [evidence.to_json() for evidence in self.evidence],
+            "parents": list(self.parents),
+            "passage": self.passage and list(self.passage),
+            "manual": self.manual,
+        }
+
+
+class Annotation(NamedTuple):
+    """An item with its labels, vocabulary by vocabulary and best first."""
+
+    item: Item
+    labels: tuple[Label, ...]
+    #: Why nothing could be scored, such as another language. None when the text was scored.
+    note: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        item = self.item
+        return {
+            "path": item.path,
+            "record": item.record,
+            "kind": item.kind,
+            "fields": item.fields.to_json() if item.fields else {},
+            "labels": [label.to_json() for label in self.labels],
+            "note": self.note,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A label as a vocabulary defines it."""
+
+    name: str
+    parents: tuple[str, ...] = ()
+    #: Other words that name or imply the label, the most typical first. The name itself is not repeated.
+    seeds: tuple[str, ...] = ()
+    #: Words and phrases that are never evidence for it.
+    exclusions: tuple[str, ...] = ()
+    #: False for a heading that only groups its children.
+    assignable: bool = True
+    uri: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """A named set of labels. Emotions compete for each term; tags do not."""
+
+    name: str
+    concepts: tuple[Concept, ...]
+    kind: Literal["emotions", "tags"] = "tags"
+    #: The resolved file, or None for a bundled vocabulary.
+    path: str | None = None
+    #: Changes whenever the concepts or the kind do.
+    digest: str = ""
+    #: Given as NAME=FILE, which may take over a name that another file holds in a database.
+    renamed: bool = False
+
+
+class Recipe(NamedTuple):
+    """Everything that decides one vocabulary's labels. Equal keys give equal labels for an item."""
+
+    key: str
+    vocabulary: Vocabulary
+    #: The name, weight and fingerprint of each count source.
+    counts: list[dict[str, Any]]
+    settings: dict[str, Any]
