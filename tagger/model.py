@@ -217,3 +217,10 @@ class Recipe(NamedTuple):
     #: The name, weight and fingerprint of each count source.
     counts: list[dict[str, Any]]
     settings: dict[str, Any]
+
+
+class Document(NamedTuple):
+    """One document of a corpus to count. Its tags are counted as its words."""
+
+    text: str
+    tags: tuple[str, ...] = ()
