@@ -1,0 +1,48 @@
+"""Our own format. A plain list and the keyword lists of Lightroom and darktable are cases of it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from tagger.errors import InputError
+from tagger.model import Concept
+from tagger.textfiles import is_comment
+from tagger.vocabulary.tree import Node, Tree, tidy
+
+_SEEDS_START = re.compile(r"^=| =|= |=$")
+
+
+class Outline(NamedTuple):
+    concepts: tuple[Concept, ...]
+    name: str | None = None
+    kind: Literal["emotions", "tags"] = "tags"
+
+
+def parse_outline(text: str, where: object) -> Outline:
+    tree = Tree(where)
+    declared = {"@name": "", "@kind": "tags"}
+    #: The last label and its ancestors, each with its indentation.
+    branch: list[tuple[int, Node]] = []
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = tidy(raw)
+        if not line or is_comment(line):
+            continue
+        first, _, rest = line.partition(" ")
+        if first.lower() in declared:
+            declared[first.lower()] = rest
+            continue
+        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
+        above = [(depth, node) for depth, node in branch if depth < indent]
+        synonym = line.startswith("{") and line.endswith("}")
+        label, *seeds = ("",) if synonym else _SEEDS_START.split(line, maxsplit=1)
+        if node := tree.add_path(label, above[-1][1] if above else None):
+            branch = [*above, (indent, node)]
+        if not branch:
+            raise InputError(where, f"line {number} has seeds but no label above it")
+        if synonym:
+            (above or branch)[-1][1].add_synonyms([line[1:-1]])
+        elif seeds:
+            branch[-1][1].add_seeds(seeds[0].split(","))
+    kind = declared["@kind"].lower()
+    if kind not in ("emotions", "tags"):
+        raise InputError(where, f"@kind must be emotions or tags, not {kind!r}")
+    return Outline(tree.concepts(), declared["@name"] or None, "emotions" if kind == "emotions" else "tags")
