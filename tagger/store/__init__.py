@@ -1,0 +1,1 @@
+"""The tag database: its schema, and what writes and reads it."""

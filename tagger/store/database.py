@@ -1,0 +1,116 @@
+"""Opening a tag database safely, beside other processes."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from tagger.errors import StoreError
+from tagger.store.schema import APPLICATION_ID, migrations
+
+BUSY_SECONDS = 120
+_FOREIGN = "not a tagger database; choose another file with --db"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: f"another program has kept it locked for {BUSY_SECONDS} seconds",
+    sqlite3.SQLITE_CORRUPT: "the database is damaged",
+    sqlite3.SQLITE_FULL: "the disk is full; what was stored before is kept",
+    sqlite3.SQLITE_IOERR: "disk I/O error (is the disk full?); what was stored before is kept",
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+}
+
+
+@contextmanager
+def open_database(
+    path: str | os.PathLike[str], *, create: bool = False, write: bool = False
+) -> Iterator[Database]:
+    """The database at `path`, brought up to this release's schema. `create` implies `write`.
+
+    SQLite's errors, in the block too, become `StoreError`.
+    """
+    path = Path(path)
+    try:
+        with closing(_connect(path, create, write or create)) as connection:
+            db = Database(connection, execute_plugins=False)
+            if _is_blank(db, path) and not create:
+                # A first run is just making it, or was killed while it did.
+                with Database(memory=True, execute_plugins=False) as empty:
+                    migrations.apply(empty)
+                    yield empty
+                return
+            if migrations.pending(db):
+                _migrate(db)
+            # In WAL mode this can lose the last commits to a power cut, but never half of one.
+            db.execute("PRAGMA synchronous = NORMAL")
+            yield db
+    except sqlite3.Error as error:
+        raise StoreError(f"{path}: {_CAUSES.get(_code(error), error)}") from error
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing. It takes the write lock first, so it waits for other writers instead of failing."""
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        yield
+        db.commit()
+    finally:
+        db.rollback()
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _connect(path: Path, create: bool, write: bool) -> sqlite3.Connection:
+    file = path.resolve()
+    exists = file.exists()
+    if not exists and not create:
+        raise StoreError(f"{path}: no such database; make one with `tagger annotate`, or name one with --db")
+    if not file.parent.is_dir():
+        raise StoreError(f"{path}: its folder does not exist")
+    if exists and not file.is_file():
+        raise StoreError(f"{path}: {_FOREIGN}")
+    writable = os.access(file.parent, os.W_OK) and (not exists or os.access(file, os.W_OK))
+    if write and not writable:
+        raise StoreError(f"{path}: the database or its folder is read-only")
+    if writable:
+        mode = "mode=rwc" if create else "mode=rw"
+    else:
+        # Reading in WAL mode needs files beside the database. While there are none, nobody is writing.
+        mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+
+
+def _is_blank(db: Database, path: Path) -> bool:
+    """Whether nothing was ever stored in it. Refuses a database that this release must not touch."""
+    with db.atomic():
+        owner = db.execute("PRAGMA application_id").fetchone()[0]
+        if not owner and not db.execute("SELECT 1 FROM sqlite_master").fetchall():
+            return True
+        if owner != APPLICATION_ID:
+            raise StoreError(f"{path}: {_FOREIGN}")
+        applied = {migration.name for migration in migrations.applied(db)}
+    with Database(memory=True, execute_plugins=False) as blank:
+        known = {migration.name for migration in migrations.pending(blank)}
+    if applied - known:
+        raise StoreError(f"{path}: made by a newer release of tagger; upgrade to use it")
+    return False
+
+
+def _migrate(db: Database) -> None:
+    deadline = time.monotonic() + BUSY_SECONDS
+    while db.journal_mode != "wal":
+        try:
+            db.enable_wal()
+            break
+        except sqlite3.OperationalError as error:
+            # SQLite does not wait for this lock by itself.
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    with transaction(db):
+        migrations.apply(db)
