@@ -1,0 +1,105 @@
+"""Cuts a run of non-space characters into tokens with spaCy, after taking out what spaCy mishandles."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tagger.errors import UsageError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+#: spaCy's tokenizer is quadratic in the length of a run without spaces.
+_LONGEST_RUN = 64
+#: spaCy keeps every string it has seen, so its pipeline is renewed at this many.
+_MOST_STRINGS = 300_000
+
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("’‘ʼ´`′＇", "'") | dict.fromkeys("_*~|\\\x00\u200b\ufeff", " ") | {"İ": "I", "‑": "-"}
+)
+_NOT_WORDS = re.compile(
+    r"(?:https?://|ftp://|www\.)\S*"  # links
+    r"|[\w.+-]{0,64}@\w[\w.-]*"  # addresses and handles
+    r"|(?<![\w.-])[\w.-]{1,64}\.(?:com|org|net|edu|gov|io|ly|co\.uk)\b\S*"  # bare hosts
+    r"|(?<!\w)/?[ur]/[\w-]+"  # forum names
+    r"|&#?\w{2,8};"  # HTML entities
+    r"|</?[a-z][a-z0-9]{0,9}/?>"  # HTML tags
+    r"|[\u200d\ufe0e\ufe0f\u20e3\u2640\u2642\U0001f3fb-\U0001f3ff\U0001f1e6-\U0001f1ff]",  # emoji modifiers
+    re.IGNORECASE,
+)
+_BLOB = re.compile(r"(?<![A-Za-z0-9+/=])(?=[A-Za-z+/=]{0,60}\d)[A-Za-z0-9+/=]{60,}")
+_PICTURES = re.compile(
+    r"[\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff]"
+    r"|(?<!\d)(?:[:;=]['-]?(?:\)+|\(+|[dp/])|</?3+)(?![\w/])"
+)
+_HASHTAG = re.compile(r"#(\w+)")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Z])")
+#: Punctuation that parts words even without a space, which spaCy often leaves inside a token.
+_SEPARATOR = re.compile(r"[!?]+|\.{2,}|-{2,}|[()\[\]{}\"“”/#+=<>;…—–。，！？]|[,:](?!\d)|(?<=[a-z]{3})\.(?=[a-z])")
+_RUN = re.compile(r"\S+")
+_WORD_PIECE = re.compile(rf"\w{{1,{_LONGEST_RUN}}}")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def blank_pipeline(language: str) -> "Language":
+    import spacy
+
+    try:
+        return spacy.blank(language)
+    except ImportError as error:
+        cause = str(error).splitlines()[0]
+        raise UsageError(f"spaCy has no tokenizer for the language {language!r} here: {cause}") from None
+
+
+def fold(word: str, *, accents: bool) -> str:
+    """One spelling for a lower-case word's Unicode variants, and for letters stretched for effect."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word.replace("\xad", "")).lower()
+        if accents:
+            word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    return _STRETCHED.sub(r"\1\1", word)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _picture_term(picture: str) -> str:
+    """An emoji itself, or one spelling for each kind of emoticon."""
+    if len(picture) == 1:
+        return picture
+    return picture.rstrip("3") + "3" if picture[0] == "<" else ":" + picture[-1]
+
+
+class Tokenizer:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._nlp = blank_pipeline(language)
+
+    def tokens(self, run: str) -> list[tuple[int, int, str]]:
+        """The start, end and lower-case text of each word, picture and punctuation mark, in order."""
+        if len(self._nlp.vocab.strings) > _MOST_STRINGS:
+            self._nlp = blank_pipeline(self._language)
+        if run.isascii() and run.isalpha() and len(run) <= _LONGEST_RUN:
+            return list(self._by_spacy(run.lower(), 0))
+        # Every step keeps the length, so that positions still point into the user's text.
+        text = _NOT_WORDS.sub(_blanked, _BLOB.sub(_blanked, run)).translate(_LOOK_ALIKES)
+        humps = [tag.start(1) + h.start() for tag in _HASHTAG.finditer(text) for h in _HUMP.finditer(tag[1])]
+        text = text.lower()
+        found = [(*match.span(), _picture_term(match[0])) for match in _PICTURES.finditer(text)]
+        text = _PICTURES.sub(_blanked, text)
+        found += [(*match.span(), "?" if "?" in match[0] else match[0][:2]) for match in _SEPARATOR.finditer(text)]
+        text = _SEPARATOR.sub(_blanked, text)
+        for start, end in zip([0, *humps], [*humps, len(text)], strict=True):
+            for piece in _RUN.finditer(text, start, end):
+                long = len(piece[0]) > _LONGEST_RUN
+                for part in _WORD_PIECE.finditer(text, *piece.span()) if long else [piece]:
+                    found += self._by_spacy(part[0], part.start())
+        return sorted(found)
+
+    def _by_spacy(self, text: str, offset: int) -> Iterator[tuple[int, int, str]]:
+        for token in self._nlp.tokenizer(text):
+            start = offset + token.idx
+            yield start, start + len(token), token.text
