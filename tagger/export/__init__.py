@@ -1,0 +1,1 @@
+"""Stored labels in forms that other programs and people read."""

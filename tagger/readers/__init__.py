@@ -1,0 +1,1 @@
+"""Bytes to items: finding files, and reading texts, rows and images."""

@@ -1,0 +1,47 @@
+"""Reading a file that the walk found, whatever its kind."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tagger.errors import InputError
+from tagger.model import Item, Problem
+from tagger.readers.rows import read_rows
+from tagger.readers.text import read_text_file
+from tagger.readers.walk import Found, failure
+
+_SAMPLE_BYTES = 16_384
+
+
+def read_file(
+    found: Found, columns: Sequence[str] = (), id_column: str | None = None
+) -> Iterator[Item | Problem]:
+    """A file's items. If the file fails, the last is a Problem that is no warning, at `found.path`."""
+    try:
+        if found.kind == "image":
+            from tagger.readers.images import read_image
+
+            yield from read_image(found)
+        elif found.kind == "rows":
+            yield from read_rows(Path(found.path), columns, id_column)
+        else:
+            yield read_text_file(Path(found.path))
+    except InputError as error:
+        yield Problem(found.path, error.cause)
+    except OSError as error:
+        yield failure(found.path, error)
+
+
+def fingerprint(path: str | Path) -> str:
+    """A hash of a file's size, start, middle and end, which a move or a rename keeps. Raises OSError."""
+    with Path(path).open("rb", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        hashed = hashlib.blake2b(size.to_bytes(8), digest_size=16)
+        if size <= 3 * _SAMPLE_BYTES:
+            hashed.update(file.read())
+        else:
+            for start in (0, (size - _SAMPLE_BYTES) // 2, size - _SAMPLE_BYTES):
+                file.seek(start)
+                hashed.update(file.read(_SAMPLE_BYTES))
+    return hashed.hexdigest()
