@@ -12,8 +12,13 @@ from typing import IO
 from tagger import limits
 from tagger.errors import InputError
 
-# Left to choose among all code pages, charset-normalizer misreads short Windows-1252 text.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _SAMPLE_BYTES = 1 << 18
 #: Stands for a byte that the encoding lacks, and for half a pair in JSON.
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -25,49 +30,53 @@ def past_limit(what: str, limit: int) -> str:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn the system's errors into `InputError`."""
+def reading(where: object) -> Iterator[None]:
+    """Turn the errors of reading and decoding into `InputError`."""
     try:
         yield
     except OSError as error:
-        raise InputError(path, (error.strerror or str(error)).lower()) from error
+        raise InputError(where, (error.strerror or str(error)).lower()) from error
+    except UnicodeDecodeError as error:
+        raise InputError(where, UNDECODABLE) from error
 
 
 def _is_utf8(sample: bytes) -> bool:
     """True also with a few damaged bytes, which must not turn the whole file into another encoding."""
-    text = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(sample)
+    text = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < _SAMPLE_BYTES)[0]
     damaged = len(SURROGATE.findall(text))
-    return "\0" not in text and 2 * damaged <= len(text) - len(text.encode("ascii", "ignore"))
+    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    return "\0" not in text and (not damaged or damaged < sound)
 
 
 def _encoding(stream: IO[bytes], where: object) -> str:
     """Judged from the first stretch that is not plain ASCII, however late that comes."""
-    for sample in iter(partial(stream.read, _SAMPLE_BYTES), b""):
-        if sample.isascii() and b"\0" not in sample:
-            continue
-        # The line ends show that a last, lone byte is not the start of a character that was cut off.
-        if _is_utf8(sample if len(sample) == _SAMPLE_BYTES else sample + b"\n"):
-            break
-        from charset_normalizer import from_bytes
+    samples = iter(partial(stream.read, _SAMPLE_BYTES), b"")
+    sample = next((sample for sample in samples if not sample.isascii() or b"\0" in sample), b"")
+    for mark, encoding in _MARKS.items():
+        if sample.startswith(mark):
+            return encoding
+    if _is_utf8(sample):
+        return "utf-8"
+    from charset_normalizer import from_bytes
 
-        match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if match is None or "\0" in str(match):
-            raise InputError(where, "is binary, or not text in UTF-8, UTF-16 or Windows-1252")
-        return match.encoding
-    return "utf-8-sig"
+    # Given a free choice, it reads a short Windows-1252 text as Polish or Chinese, or rejects it as noise.
+    candidates = ["utf_16_le", "utf_16_be"] if 4 * sample.count(0) > len(sample) else ["cp1252"]
+    match = from_bytes(sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError(where, "is binary, or not text in UTF-8, UTF-16 or Windows-1252")
+    return match.encoding
 
 
-def _as_text(stream: IO[bytes], where: object) -> io.TextIOWrapper:
+def as_text(stream: IO[bytes], where: object) -> io.TextIOWrapper:
+    """The seekable stream as text, in which a byte that does not fit is a `SURROGATE`."""
     encoding = _encoding(stream, where)
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding, "surrogateescape")
 
 
 def decode(data: bytes, where: object) -> str:
-    try:
-        text = _as_text(io.BytesIO(data), where).read()
-    except UnicodeError:
-        raise InputError(where, UNDECODABLE) from None
+    with reading(where):
+        text = as_text(io.BytesIO(data), where).read()
     if not text.isascii() and (damage := SURROGATE.search(text)):
         line = text.count("\n", 0, damage.start()) + 1
         raise InputError(where, f"line {line} {UNDECODABLE}")
@@ -75,15 +84,24 @@ def decode(data: bytes, where: object) -> str:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    with reading(path), Path(path).open("rb") as stream:
+    with reading(path), path.open("rb") as stream:
         # A pipe or a device has no size to ask for.
-        if Path(path).stat().st_size > limit or len(data := stream.read(limit + 1)) > limit:
+        if path.stat().st_size > limit or len(data := stream.read(limit + 1)) > limit:
             raise InputError(path, past_limit("the file", limit))
     return data
 
 
 def read_text(path: Path, limit: int = limits.TEXT_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
+
+
+def bounded_lines(stream: IO[str]) -> Iterator[str]:
+    """Each line, but of one past the row limit only enough to show that it is."""
+    size = limits.ROW_BYTES + 1
+    while line := stream.readline(size):
+        yield line
+        while len(line) == size and not line.endswith("\n"):
+            line = stream.readline(size)
 
 
 def read_word_list(path: Path) -> tuple[str, ...]:

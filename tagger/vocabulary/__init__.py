@@ -6,9 +6,18 @@ from pathlib import Path
 from tagger import limits
 from tagger.errors import UsageError
 from tagger.locations import LEXICONS
-from tagger.model import Vocabulary, digest
+from tagger.model import Concept, Vocabulary, digest
+from tagger.records import TABLE_SUFFIXES
 from tagger.textfiles import decode, read_bytes
+from tagger.vocabulary.cache import as_rows, cached
 from tagger.vocabulary.outline import Outline, parse_outline
+from tagger.vocabulary.table import parse_table
+
+_RDF_SYNTAXES = {
+    **dict.fromkeys((".rdf", ".xml", ".owl", ".skos"), "RDF/XML"),
+    **dict.fromkeys((".ttl", ".nt", ".n3"), "Turtle"),
+    **dict.fromkeys((".json", ".jsonld"), "JSON-LD"),
+}
 
 
 def bundled_names() -> list[str]:
@@ -19,18 +28,19 @@ def load_vocabulary(spec: str, language: str = "en") -> Vocabulary:
     """Load a bundled name, a file, or NAME=FILE. `language` chooses among a SKOS file's labels."""
     name, target = _split(spec)
     bundled = target in bundled_names()
-    path = LEXICONS / f"{target}.txt" if bundled else Path(target).expanduser()
+    path = LEXICONS / f"{target}.txt" if bundled else Path(target)
+    # A shell leaves the ~ of NAME=~/FILE as it is.
+    path = path.expanduser() if target.startswith("~/") else path
     if not path.suffix and path.name == target and not os.path.lexists(path):
         names = ", ".join(bundled_names())
         raise UsageError(f"{target}: neither a file nor a bundled vocabulary ({names})")
     concepts, declared, kind = _parse(path, language)
-    content = [(c.name, c.parents, c.seeds, c.exclusions, c.assignable, c.uri) for c in concepts]
     return Vocabulary(
         name=name or declared or path.stem,
         concepts=concepts,
         kind=kind,
         path=None if bundled else str(path.resolve()),
-        digest=digest(kind, content),
+        digest=digest(kind, as_rows(concepts)),
         renamed=bool(name),
     )
 
@@ -41,4 +51,14 @@ def _split(spec: str) -> tuple[str, str]:
 
 
 def _parse(path: Path, language: str) -> Outline:
-    return parse_outline(decode(read_bytes(path, limits.VOCABULARY_BYTES), path), path)
+    data = read_bytes(path, limits.VOCABULARY_BYTES)
+    suffix = path.suffix.lower()
+    if syntax := _RDF_SYNTAXES.get(suffix):
+
+        def parse() -> tuple[Concept, ...]:
+            from tagger.vocabulary.skos import parse_skos
+
+            return parse_skos(data, syntax, language, path)
+
+        return Outline(cached(parse, data, syntax, language))
+    return (parse_table if suffix in TABLE_SUFFIXES else parse_outline)(decode(data, path), path)

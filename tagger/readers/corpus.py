@@ -1,0 +1,59 @@
+"""The documents of a corpus to count, through the readers that `annotate` uses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tagger.readers.files import read_file
+from tagger.readers.walk import find_files
+
+from tagger.errors import InputError
+from tagger.model import Document, Item, Problem
+from tagger.records import BadRow, cell_list, open_table, row_text, text_columns, text_names
+
+_TAG_NAMES = ("tags", "keywords", "labels", "tag", "label")
+
+
+def read_corpus(
+    paths: Iterable[Path],
+    columns: Sequence[str] = (),
+    tags_column: str | None = None,
+    exclude: Sequence[str] = (),
+) -> Iterator[Document | Problem]:
+    """A document for each text file, row and photo that has any words. Bad input is a `Problem`."""
+    for found in find_files(paths, exclude):
+        results: Iterable[Document | Problem]
+        if isinstance(found, Problem):
+            results = [found]
+        elif found.kind == "rows":
+            results = _rows(Path(found.path), columns, tags_column)
+        else:
+            results = (read if isinstance(read, Problem) else _document(read) for read in read_file(found))
+        yield from (one for one in results if isinstance(one, Problem) or one.tags or one.text.strip())
+
+
+def _document(item: Item) -> Document:
+    """A photo gives its captions and keywords. People's names stay out, and file names often hold them."""
+    if item.fields is None:
+        return Document(item.text)
+    parts = list(item.fields.parts())
+    captions = [text for field, text in parts if field in ("title", "headline", "description", "subject")]
+    return Document(
+        "\n".join(captions), tuple(text for field, text in parts if field in ("keyword", "branch"))
+    )
+
+
+def _rows(path: Path, columns: Sequence[str], tags_column: str | None) -> Iterator[Document | Problem]:
+    try:
+        table = open_table(path, text_names(columns))
+        texts = text_columns(table, columns)
+        # In JSON Lines the first tags may come long after the rows that gave the table its names.
+        tags = table.require(tags_column) if tags_column else table.find(*_TAG_NAMES) or "tags"
+        for line, row in table.rows:
+            try:
+                if isinstance(row, str):
+                    raise BadRow(row)
+                yield Document(row_text(row, texts), cell_list(row, tags))
+            except BadRow as error:
+                yield Problem(f"{path}, line {line}", str(error))
+    except InputError as error:
+        yield Problem(error.where, error.cause)

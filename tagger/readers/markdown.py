@@ -1,0 +1,48 @@
+"""The words of a Markdown document that its reader sees, without markup, code or link targets."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+# Inline markup is parsed block by block, so that the tokens of a long file are never all in memory.
+_PARSER = MarkdownIt("js-default", {"html": True}).disable("inline")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)\n\1 *(?:\n|\Z)", re.DOTALL)
+_FRONT_WORDS = re.compile(r"^(?:title|subtitle|description|summary) *[:=](.*)", re.MULTILINE | re.IGNORECASE)
+_HTML_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE
+)
+_CHECKBOX = re.compile(r"\A\[[ xX]\] ")
+
+
+def prose(source: str) -> str:
+    """One paragraph for each block of text."""
+    return "\n\n".join(filter(None, map(str.strip, _blocks(source))))
+
+
+def _blocks(source: str) -> Iterator[str]:
+    if front := _FRONT_MATTER.match(source):
+        yield from (value.strip(" \"'|>") for value in _FRONT_WORDS.findall(front[2]))
+        source = source[front.end() :]
+    references: dict[str, object] = {}
+    for block in _PARSER.parse(source, references):
+        if block.type == "html_block":
+            yield html.unescape(_HTML_MARKUP.sub(" ", block.content))
+        elif block.type == "inline":
+            content = _CHECKBOX.sub("", block.content)
+            yield "".join(_words(_PARSER.inline.parse(content, _PARSER, references, [])))
+
+
+def _words(tokens: Sequence[Token]) -> Iterator[str]:
+    in_autolink = False
+    for token in tokens:
+        if token.markup == "autolink":
+            in_autolink = token.nesting > 0
+        elif token.type in ("text", "text_special") and not in_autolink:
+            yield token.content
+        elif token.type == "image":
+            yield from (" ", *_words(token.children or ()), " ")
+        elif token.type in ("softbreak", "hardbreak", "html_inline", "code_inline"):
+            yield " "
