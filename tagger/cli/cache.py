@@ -1,0 +1,59 @@
+"""`tagger cache`: the counts that search engines have given."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from tagger.cli.options import FormatOption
+from tagger.cli.output import Format, counted, print_rows, say
+from tagger.errors import UsageError
+from tagger.limits import MEGABYTE
+
+app = typer.Typer(
+    name="cache",
+    help="See or remove the cached counts of search engines.\n\nExample: tagger cache info",
+    no_args_is_help=True,
+)
+
+
+@app.command()
+def info(format: FormatOption = Format.TABLE) -> None:
+    """List the cached counts by source.
+
+    Example: tagger cache info --format json
+    """
+    from tagger.counts.engines import cache
+
+    rows = [
+        entry._asdict() | {"oldest": _local_time(entry.oldest), "newest": _local_time(entry.newest)}
+        for entry in cache.usage()
+    ]
+    if rows or format is not Format.TABLE:
+        print_rows(rows, cache.Usage._fields, format)
+    path = cache.cache_file()
+    say(f"{path}: {path.stat().st_size / MEGABYTE:,.1f} MB" if rows else f"{path}: no cached counts")
+
+
+@app.command()
+def clear(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[SOURCE]", help="A source as `cache info` names it.  [default: all]"),
+    ] = None,
+) -> None:
+    """Remove cached counts, so that they are asked for again.
+
+    Example: tagger cache clear wikipedia:en
+    """
+    from tagger.counts.engines import cache, engine_name
+
+    if source is not None and source not in {entry.source for entry in cache.usage()}:
+        source = engine_name(source)
+        if source is None:
+            raise UsageError("that is no search engine; `tagger cache info` lists the cached sources")
+    say(f"Removed {counted(cache.clear(source), 'cached count')}.")
+
+
+def _local_time(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp).astimezone().isoformat(timespec="seconds")
