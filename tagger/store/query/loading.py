@@ -1,0 +1,115 @@
+"""Stored items with their labels, as `Annotation`s."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from tagger.errors import InputError, UsageError
+from tagger.model import Annotation, Evidence, Fields, HitCounts, Item, Label
+
+_BATCH = 200
+_ITEMS = """
+SELECT text, path, record, fields, numbered, note FROM items JOIN files ON files.id = file_id
+WHERE items.id = ?"""
+_LABELS = """
+SELECT item_id, concept_id, recipe_id, rank, score, evidence, passage
+FROM labels JOIN concepts ON concepts.id = concept_id
+WHERE item_id IN (SELECT value FROM json_each(?)) ORDER BY vocabulary_id, rank"""
+
+
+class Withheld(NamedTuple):
+    """A label of the machine's that is not in force."""
+
+    vocabulary: str
+    label: str
+    #: stale or rejected.
+    reason: str
+
+
+def load_items(db: Database, ids: Iterable[int], *, hit_counts: bool = False) -> Iterator[Annotation]:
+    """The items in the order given, passing over any that are gone.
+
+    With `hit_counts`, each piece of evidence carries the counts behind its distance.
+    """
+    concept = cache(partial(_concept, db))
+    ids = iter(ids)
+    while batch := list(islice(ids, _BATCH)):
+        labels: dict[int, list[Label]] = defaultdict(list)
+        # One snapshot, or evidence could point into a text that a writer has just replaced.
+        with db.atomic():
+            items = [(item, db.execute(_ITEMS, [item]).fetchone()) for item in batch]
+            rows = db.execute(_LABELS, [json.dumps(batch)]).fetchall()
+        for item, concept_id, recipe, rank, score, found, passage in rows:
+            vocabulary, name, parents = concept(concept_id)
+            evidence = tuple(Evidence(*entry) for entry in json.loads(found))
+            if hit_counts:
+                evidence = tuple(e._replace(counts=_counts(db, recipe, concept_id, e.term)) for e in evidence)
+            span = passage and tuple(json.loads(passage))
+            labels[item].append(Label(vocabulary, name, rank, score, evidence, parents, span, recipe is None))
+        for item, row in items:
+            if row:
+                text, path, record, fields, numbered, note = row
+                read = fields and Fields.from_json(json.loads(fields))
+                yield Annotation(Item(text, path, record, read, bool(numbered)), tuple(labels[item]), note)
+
+
+def paths_of(db: Database, ids: Iterable[int]) -> Iterator[str]:
+    """The files that hold the items, in their order and each once."""
+    seen = {None}
+    for item in ids:
+        sql = "SELECT path FROM items JOIN files ON files.id = file_id WHERE items.id = ?"
+        for (path,) in db.execute(sql, [item]).fetchall():
+            if path not in seen:
+                seen.add(path)
+                yield path
+
+
+def withheld_labels(db: Database, item_id: int) -> list[Withheld]:
+    rows = db.execute(
+        "SELECT concept_id, reason FROM withheld_labels WHERE item_id = ? AND reason != 'added'",
+        [item_id],
+    )
+    return [Withheld(*_concept(db, concept)[:2], reason) for concept, reason in rows.fetchall()]
+
+
+def stored_path(path: str | os.PathLike[str]) -> str:
+    """The path as the database spells it. It need not exist any more."""
+    return os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown ~user)
+
+
+def find_item(db: Database, path: str | os.PathLike[str] | None, record: str | None = None) -> int:
+    """The id of a file, of one of its rows, or (without a path) of a text stored under a name."""
+    where = "--record" if path is None else path
+    stored = None if path is None else stored_path(path)
+    select = "SELECT items.id, record FROM items JOIN files ON files.id = file_id WHERE path IS ?"
+    if found := db.execute(f"{select} AND record IS ?", [stored, record]).fetchone():
+        return int(found[0])
+    if path is None:
+        raise InputError(f"{where} {record}", "no text is stored under this name")
+    other = db.execute(f"{select} LIMIT 1", [stored]).fetchone()
+    if other is None:
+        raise InputError(where, "not in the database; `tagger annotate` adds a file")
+    if record is None:
+        raise UsageError(f"{where}: holds rows; choose one, as with --record {other[1]}")
+    raise InputError(where, f"has no record {record}")
+
+
+def _concept(db: Database, concept_id: int) -> tuple[str, str, tuple[str, ...]]:
+    vocabulary, name, parents = db.execute(
+        """SELECT vocabularies.name, concepts.name, parents FROM concepts
+        JOIN vocabularies ON vocabularies.id = vocabulary_id WHERE concepts.id = ?""",
+        [concept_id],
+    ).fetchone()
+    return vocabulary, name, tuple(json.loads(parents))
+
+
+def _counts(db: Database, recipe_id: int, concept_id: int, term: str) -> tuple[HitCounts, ...]:
+    sql = "SELECT counts FROM hit_counts WHERE recipe_id = ? AND concept_id = ? AND term = ?"
+    row = db.execute(sql, [recipe_id, concept_id, term]).fetchone()
+    return tuple(HitCounts(*entry) for entry in json.loads(row[0])) if row else ()

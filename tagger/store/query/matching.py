@@ -1,0 +1,109 @@
+"""What each term of a query means in the database."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from sqlite_utils import Database
+
+from tagger.model import Annotation
+from tagger.store.query.loading import load_items, stored_path
+from tagger.store.query.ranking import AllBut, AllOf, AnyOf, Labelled, Matches, Rows
+from tagger.store.query.syntax import And, Flag, Name, Node, Not, Or, Text, Under, parse
+from tagger.store.schema import fold
+
+Expand = Callable[[str], Sequence[str]]
+
+_LAST_CHARACTER = chr(sys.maxunicode)
+_ITEMS = "SELECT items.id AS item_id, 1.0 AS score FROM items"
+_LABELS = "SELECT 1 FROM labels WHERE labels.item_id = items.id"
+_FLAGS = {
+    "kind:image": "kind = 'image'",
+    "kind:text": "kind = 'text'",
+    "is:untagged": f"NOT EXISTS ({_LABELS})",
+    "is:manual": f"file_id IN (SELECT file_id FROM verdicts) AND EXISTS ({_LABELS} AND recipe_id IS NULL)",
+}
+_KEYWORDS = """
+SELECT item_id, 1.0 AS score FROM keywords WHERE folded BETWEEN ? AND ? AND NOT EXISTS (
+    SELECT 1 FROM items JOIN verdicts USING (file_id)
+    WHERE items.id = keywords.item_id AND verdict = 'rejected' AND verdicts.folded = keywords.folded
+)"""
+
+
+def search(
+    db: Database, expression: str | None = None, *, limit: int | None = None, expand: Expand | None = None
+) -> Iterator[Annotation]:
+    """The items that match, best first. Without an expression, all items in the order stored.
+
+    `expand` gives more words that a bare word should find. Raises `QueryError` at once.
+    """
+    return load_items(db, matching_ids(db, expression, limit=limit, expand=expand))
+
+
+def matching_ids(
+    db: Database, expression: str | None = None, *, limit: int | None = None, expand: Expand | None = None
+) -> Iterator[int]:
+    """Like `search`, without loading the items."""
+    node = parse(expression)
+    matches = Rows(db, _ITEMS) if node is None else matches_of(db, node, expand)
+    return (item for _, item in islice(matches.ranked(), limit and min(limit, sys.maxsize)))
+
+
+def matches_of(db: Database, node: Node, expand: Expand | None = None) -> Matches:
+    match node:
+        case And(parts):
+            return AllOf([matches_of(db, part, expand) for part in parts])
+        case Or(parts):
+            return AnyOf([matches_of(db, part, expand) for part in parts])
+        case Not(part):
+            # Not expanded: that would take matches away.
+            return AllBut(Rows(db, _ITEMS), matches_of(db, part))
+        case Flag(name):
+            return Rows(db, f"{_ITEMS} WHERE {_FLAGS[name]}")
+        case Text(words, prefix):
+            phrase = '"' + words.replace('"', '""') + ('"*' if prefix else '"')
+            select = "SELECT rowid AS item_id, 1.0 AS score FROM items_fts WHERE items_fts MATCH ?"
+            return Rows(db, select, phrase, seekable=False)
+        case Under(folder):
+            path = stored_path(folder)
+            inside = path.rstrip(os.sep) + os.sep
+            select = f"{_ITEMS} JOIN files ON files.id = file_id WHERE path = ? OR path BETWEEN ? AND ?"
+            return Rows(db, select, path, inside, inside + _LAST_CHARACTER)
+        case Name():
+            bare = not (node.quoted or node.prefix or node.vocabulary)
+            added = expand(node.text) if expand and bare else ()
+            return _named(db, [node, *(replace(node, text=word) for word in added)])
+
+
+def concepts_named(db: Database, name: Name) -> list[int]:
+    """The concepts that the name finds: those so called, and all below them."""
+    rows = db.execute(
+        """SELECT DISTINCT concept_id, vocabularies.name FROM concept_names
+        JOIN concepts ON concepts.id = concept_id JOIN vocabularies ON vocabularies.id = vocabulary_id
+        WHERE concept_names.folded BETWEEN ? AND ?""",
+        _folded_range(name),
+    )
+    wanted = name.vocabulary and fold(name.vocabulary)
+    return [concept for concept, vocabulary in rows if not wanted or fold(vocabulary) == wanted]
+
+
+def is_keyword(db: Database, name: Name) -> bool:
+    """Whether the name finds a photo's own keyword, which has neither a vocabulary nor a score."""
+    if name.vocabulary or name.comparison:
+        return False
+    sql = "SELECT 1 FROM keywords WHERE folded BETWEEN ? AND ? LIMIT 1"
+    return bool(db.execute(sql, _folded_range(name)).fetchall())
+
+
+def _named(db: Database, names: Sequence[Name]) -> Matches:
+    concepts = sorted({concept for name in names for concept in concepts_named(db, name)})
+    labelled = Labelled(db, concepts, names[0].comparison or (">=", 0))
+    keywords = [Rows(db, _KEYWORDS, *_folded_range(name)) for name in names if is_keyword(db, name)]
+    return AnyOf([labelled, *keywords]) if keywords else labelled
+
+
+def _folded_range(name: Name) -> tuple[str, str]:
+    folded = fold(name.text)
+    return folded, folded + _LAST_CHARACTER if name.prefix else folded

@@ -1,0 +1,235 @@
+"""The query language, from text to a tree. docs/query.md describes it for users."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tagger import limits
+from tagger.errors import UsageError
+
+FLAGS = ("kind:image", "kind:text", "is:untagged", "is:manual")
+
+_FIELDS = ("kind", "is", "under", "text")
+_OPERATORS = ("and", "or", "not")
+_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
+_SPACE = re.compile(r"\s*")
+_NAME = re.compile(r'[^\s()":<>*]*')
+# A folder or a piece of text may hold a colon, as in C:\Photos or 12:30.
+_ARGUMENT = re.compile(r'[^\s()"*]*')
+_COMPARISON = re.compile(r"\s*([<>]=?)\s*([^\s()]*)")
+_SCORE = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
+
+
+class QueryError(UsageError):
+    """A query that cannot be read, with the offset at which it goes wrong."""
+
+    def __init__(self, cause: str, expression: str, position: int) -> None:
+        super().__init__(cause, expression, position)
+        self.cause = cause
+        self.expression = expression
+        self.position = position
+
+    def __str__(self) -> str:
+        return f"query, column {self.position + 1}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Name:
+    """A label, a parent of labels, or one of a photo's own keywords."""
+
+    text: str
+    vocabulary: str | None = None
+    prefix: bool = False
+    #: An operator and a score, such as (">", 0.6).
+    comparison: tuple[str, float] | None = None
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    words: str
+    prefix: bool = False
+
+
+@dataclass(frozen=True)
+class Under:
+    folder: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    #: One of `FLAGS`.
+    name: str
+
+
+@dataclass(frozen=True)
+class Not:
+    part: Node
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple[Node, ...]
+
+
+Leaf = Name | Text | Under | Flag
+Node = Leaf | Not | And | Or
+
+
+def parse(expression: str | None) -> Node | None:
+    """The expression's tree, or None when it is blank. Raises `QueryError`."""
+    return _Parser(expression).whole() if expression and not expression.isspace() else None
+
+
+def leaves(node: Node | None) -> Iterator[Leaf]:
+    if isinstance(node, And | Or):
+        for part in node.parts:
+            yield from leaves(part)
+    elif isinstance(node, Not):
+        yield from leaves(node.part)
+    elif node is not None:
+        yield node
+
+
+def quote(name: str) -> str:
+    """The name as a query must spell it."""
+    if name and _NAME.fullmatch(name) and name[0] not in _QUOTES and name.lower() not in _OPERATORS:
+        return name
+    return '"' + name.replace('"', '""') + '"'
+
+
+class _Word(NamedTuple):
+    text: str
+    quoted: bool
+    start: int
+
+
+class _Parser:
+    """Recursive descent. NOT binds tightest, then AND, then OR."""
+
+    def __init__(self, expression: str) -> None:
+        self.expression = expression
+        self.position = 0
+        self.terms = 0
+
+    def whole(self) -> Node:
+        if unreadable := re.search("[\0\ud800-\udfff]", self.expression):
+            raise self.error("this is not a character that a query can hold", unreadable.start())
+        node = self.alternatives(0)
+        if self.peek():
+            raise self.error("this ) closes nothing")
+        return node
+
+    def alternatives(self, depth: int) -> Node:
+        parts = [self.conjunction(depth)]
+        while self.accept("or"):
+            parts.append(self.conjunction(depth))
+        return Or(tuple(parts)) if len(parts) > 1 else parts[0]
+
+    def conjunction(self, depth: int) -> Node:
+        parts = [self.operand(depth)]
+        while self.accept("and") or self.peek() not in ("", ")", "or"):
+            parts.append(self.operand(depth))
+        return And(tuple(parts)) if len(parts) > 1 else parts[0]
+
+    def operand(self, depth: int) -> Node:
+        ahead, start = self.peek(), self.position
+        if ahead in ("not", "(") and depth == limits.QUERY_DEPTH:
+            raise self.error(f"nested deeper than the limit of {limits.QUERY_DEPTH} levels")
+        if self.accept("not"):
+            return Not(self.operand(depth + 1))
+        if self.accept("("):
+            node = self.alternatives(depth + 1)
+            if not self.accept(")"):
+                raise self.error("this ( is never closed", start)
+            return node
+        if ahead in ("", ")", "and", "or"):
+            raise self.error(f"expected a label, found {ahead.upper() or 'the end'}")
+        self.terms += 1
+        if self.terms > limits.QUERY_TERMS:
+            raise self.error(f"more terms than the limit of {limits.QUERY_TERMS}")
+        leaf = self.leaf()
+        following = self.expression[self.position : self.position + 1]
+        if following.strip() not in ("", "(", ")"):
+            raise self.error(f"unexpected {following}; put a name that holds it in quotes")
+        return leaf
+
+    def leaf(self) -> Leaf:
+        word, vocabulary = self.word(_NAME), None
+        if word.text and self.take(":"):
+            if not word.quoted and word.text.lower() in _FIELDS:
+                return self.field(word.text.lower())
+            vocabulary, word = word.text, self.word(_NAME)
+        prefix = self.take("*")
+        if not word.text.strip() and not prefix:
+            raise self.error("expected a label", word.start)
+        return Name(word.text, vocabulary, prefix, self.comparison(), word.quoted)
+
+    def field(self, field: str) -> Leaf:
+        value = self.word(_ARGUMENT)
+        if field in ("kind", "is"):
+            flag = f"{field}:{value.text.lower()}"
+            if flag not in FLAGS:
+                choices = " or ".join(known for known in FLAGS if known.startswith(field))
+                raise self.error(f"expected {choices}", value.start)
+            return Flag(flag)
+        if not value.text.strip():
+            raise self.error(f"expected {'a word' if field == 'text' else 'a folder'}", value.start)
+        return Text(value.text, self.take("*")) if field == "text" else Under(value.text)
+
+    def comparison(self) -> tuple[str, float] | None:
+        match = _COMPARISON.match(self.expression, self.position)
+        if not match:
+            return None
+        if not _SCORE.fullmatch(match[2]) or float(match[2]) > 1:
+            raise self.error("expected a score from 0 to 1, such as 0.6", match.start(2))
+        self.position = match.end()
+        return match[1], float(match[2])
+
+    def word(self, bare: re.Pattern[str]) -> _Word:
+        start = self.position
+        closing = _QUOTES.get(self.expression[start : start + 1])
+        if closing is None:
+            text = self.scan(bare)
+            self.position += len(text)
+            return _Word(text, False, start)
+        quoted = re.compile(f"((?:[^{closing}]|{closing * 2})*+){closing}").match(self.expression, start + 1)
+        if not quoted:
+            raise self.error("this quote is never closed")
+        self.position = quoted.end()
+        return _Word(quoted[1].replace(closing * 2, closing), True, start)
+
+    def peek(self) -> str:
+        """Skip spaces and give what follows: an operator in lower case, else one character."""
+        self.position += len(self.scan(_SPACE))
+        word = self.scan(_NAME)
+        end = self.position + len(word)
+        if word.lower() in _OPERATORS and not self.expression.startswith((":", "*", "<", ">"), end):
+            return word.lower()
+        return self.expression[self.position : self.position + 1]
+
+    def accept(self, token: str) -> bool:
+        found = self.peek() == token
+        self.position += len(token) if found else 0
+        return found
+
+    def take(self, mark: str) -> bool:
+        """Like `accept`, for a mark that must touch the word before it."""
+        found = self.expression.startswith(mark, self.position)
+        self.position += found
+        return found
+
+    def scan(self, pattern: re.Pattern[str]) -> str:
+        match = pattern.match(self.expression, self.position)
+        return match[0] if match else ""
+
+    def error(self, cause: str, position: int | None = None) -> QueryError:
+        return QueryError(cause, self.expression, self.position if position is None else position)
