@@ -9,10 +9,11 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tagger import limits
 from tagger.errors import InputError
+from tagger.model import Problem
 from tagger.tabular import Row, Table, Wanted, fold, read_table
 from tagger.textfiles import SURROGATE, UNDECODABLE, as_text, bounded_lines, past_limit, reading
 
@@ -28,6 +29,7 @@ _HEAD_ROWS = 100
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _LIST_SEPARATOR = re.compile(r"[,;|\n]")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+T = TypeVar("T")
 
 
 class BadRow(Exception):
@@ -84,6 +86,15 @@ def _json_row(line: str) -> dict[str, Any] | str:
     except RecursionError:
         return "is nested past the limit of the JSON parser"
     return row if isinstance(row, dict) else "is not a JSON object"
+
+
+def usable_rows(table: Table, convert: Callable[[dict[str, Any]], T]) -> Iterator[T | Problem]:
+    """Each row converted, or a `Problem` where it is unreadable or `convert` raises `BadRow`."""
+    for line, row in table.rows:
+        try:
+            yield table.problem(line, row) if isinstance(row, str) else convert(row)
+        except BadRow as error:
+            yield table.problem(line, str(error))
 
 
 def text_names(columns: Sequence[str]) -> Wanted:

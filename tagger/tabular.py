@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tagger import limits
 from tagger.errors import InputError
+from tagger.model import Problem
 from tagger.textfiles import SURROGATE, UNDECODABLE, past_limit
 
 #: Splits nothing, so that the commas in a table of one column stay in its text.
@@ -50,6 +51,9 @@ class Table(NamedTuple):
             raise self.lacks(f"column {name!r}")
         return found
 
+    def problem(self, line: int, cause: str) -> Problem:
+        return Problem(f"{self.where}, line {line}", cause)
+
     def lacks(self, what: str, remedy: str = "") -> InputError:
         shown = [repr(name[:40]) for name in self.names if name]
         listing = ", ".join(shown[:20]) + (", ..." if len(shown) > 20 else "")
@@ -76,7 +80,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Cells]:
         try:
             for cells in csv.reader(feed(again), delimiter=separator, skipinitialspace=True, strict=True):
                 # Most TSV is written without quoting: these are whole rows, two of which hold a quote.
-                if len(held) > 1 and all(0 < line.count("\t") == len(cells) - 1 for line in held):
+                if len(held) > 1 and separator == "\t" and {s.count("\t") + 1 for s in held} == {len(cells)}:
                     raise csv.Error
                 yield number, cells
                 number += len(held)
@@ -101,7 +105,7 @@ def _split_line(line: str, separator: str) -> list[str] | str:
 
 
 def _width(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 class Layout(NamedTuple):
@@ -118,13 +122,17 @@ def _layouts(head: list[str], separator: str, wanted: Wanted) -> Iterator[tuple[
     widths = [_width(cells) for _, cells in rows]
     widest_above = 0
     for (line, cells), width in zip(rows, widths, strict=True):
+        names = {fold(cell) for cell in cells}
+        # Surer than a title such as "Comments", which is a column's name too.
+        sure = "id" in names or names == {"text"}
         # A title is narrower than the header or set off by an empty row, unless it has just one comma.
-        if width > widest_above or 0 < width <= 2:
-            if any(wanted(fold(cell)) for cell in cells) and (width > 1 or width > widest_above):
-                yield (True, width, -line, len(cells)), Layout(separator, line, cells, True)
-            else:
-                share = widths.count(width) * (width > 1 or separator == _NO_SEPARATOR)
-                yield (False, share, -line, width), Layout(separator, line, cells, False)
+        if width > widest_above or width == 2 or sure:
+            if any(map(wanted, names)):
+                yield (True, width, sure, -line, len(cells)), Layout(separator, line, cells, True)
+            elif width > 1 or separator == _NO_SEPARATOR:
+                # Every line fits one column, so several columns need only fit half of them.
+                fitting = widths.count(width) * min(width, 2)
+                yield (False, fitting, -line, width), Layout(separator, line, cells, False)
         widest_above = max(widest_above, width) if width else 0
 
 

@@ -20,6 +20,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _SAMPLE_BYTES = 1 << 18
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 #: Stands for a byte that the encoding lacks, and for half a pair in JSON.
 SURROGATE = re.compile("[\ud800-\udfff]")
 UNDECODABLE = "has bytes that do not fit the file's encoding; save it as UTF-8"
@@ -40,12 +41,17 @@ def reading(where: object) -> Iterator[None]:
         raise InputError(where, UNDECODABLE) from error
 
 
+def _is_binary(text: str) -> bool:
+    """A stray NUL, as database exports leave, does not make a file binary."""
+    return "\0" in text and len(_CONTROL.findall(text)) > len(text) / 50
+
+
 def _is_utf8(sample: bytes) -> bool:
     """True also with a few damaged bytes, which must not turn the whole file into another encoding."""
-    text = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < _SAMPLE_BYTES)[0]
+    text = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < 2 * _SAMPLE_BYTES)[0]
     damaged = len(SURROGATE.findall(text))
     sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    return "\0" not in text and (not damaged or damaged < sound)
+    return not _is_binary(text) and (not damaged or damaged < sound)
 
 
 def _encoding(stream: IO[bytes], where: object) -> str:
@@ -55,14 +61,16 @@ def _encoding(stream: IO[bytes], where: object) -> str:
     for mark, encoding in _MARKS.items():
         if sample.startswith(mark):
             return encoding
+    sample += stream.read(_SAMPLE_BYTES)
     if _is_utf8(sample):
         return "utf-8"
     from charset_normalizer import from_bytes
 
     # Given a free choice, it reads a short Windows-1252 text as Polish or Chinese, or rejects it as noise.
-    candidates = ["utf_16_le", "utf_16_be"] if 4 * sample.count(0) > len(sample) else ["cp1252"]
+    wide = "utf_16_be" if sample[::2].count(0) > sample[1::2].count(0) else "utf_16_le"
+    candidates = [wide if 4 * sample.count(0) > len(sample) else "cp1252"]
     match = from_bytes(sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
+    if match is None or _is_binary(str(match)):
         raise InputError(where, "is binary, or not text in UTF-8, UTF-16 or Windows-1252")
     return match.encoding
 
@@ -76,7 +84,7 @@ def as_text(stream: IO[bytes], where: object) -> io.TextIOWrapper:
 
 def decode(data: bytes, where: object) -> str:
     with reading(where):
-        text = as_text(io.BytesIO(data), where).read()
+        text = as_text(io.BytesIO(data), where).read().replace("\0", " ")
     if not text.isascii() and (damage := SURROGATE.search(text)):
         line = text.count("\n", 0, damage.start()) + 1
         raise InputError(where, f"line {line} {UNDECODABLE}")
@@ -99,7 +107,7 @@ def bounded_lines(stream: IO[str]) -> Iterator[str]:
     """Each line, but of one past the row limit only enough to show that it is."""
     size = limits.ROW_BYTES + 1
     while line := stream.readline(size):
-        yield line
+        yield line.replace("\0", " ")
         while len(line) == size and not line.endswith("\n"):
             line = stream.readline(size)
 

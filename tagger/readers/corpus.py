@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tagger.readers.files import read_file
-from tagger.readers.walk import find_files
-
 from tagger.errors import InputError
 from tagger.model import Document, Item, Problem
-from tagger.records import BadRow, cell_list, open_table, row_text, text_columns, text_names
+from tagger.readers.files import read_file
+from tagger.readers.walk import find_files
+from tagger.records import cell_list, open_table, row_text, text_columns, text_names, usable_rows
 
 _TAG_NAMES = ("tags", "keywords", "labels", "tag", "label")
 
@@ -48,12 +47,6 @@ def _rows(path: Path, columns: Sequence[str], tags_column: str | None) -> Iterat
         texts = text_columns(table, columns)
         # In JSON Lines the first tags may come long after the rows that gave the table its names.
         tags = table.require(tags_column) if tags_column else table.find(*_TAG_NAMES) or "tags"
-        for line, row in table.rows:
-            try:
-                if isinstance(row, str):
-                    raise BadRow(row)
-                yield Document(row_text(row, texts), cell_list(row, tags))
-            except BadRow as error:
-                yield Problem(f"{path}, line {line}", str(error))
+        yield from usable_rows(table, lambda row: Document(row_text(row, texts), cell_list(row, tags)))
     except InputError as error:
         yield Problem(error.where, error.cause)

@@ -56,7 +56,7 @@ def read_rows(
                 else:
                     raise BadRow(f"has an empty {ids!r}")
             except BadRow as error:
-                yield Problem(f"{path}, line {line}", str(error))
+                yield table.problem(line, str(error))
             except sqlite3.Error as error:
                 raise InputError(path, f"its ids cannot be kept in the temporary folder: {error}") from error
     if not number:

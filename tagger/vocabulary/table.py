@@ -50,7 +50,7 @@ class _Reader:
     def _checked(self, numbered: Row) -> tuple[int, dict[str, Any]]:
         line, row = numbered
         if isinstance(row, str):
-            raise InputError(f"{self.table.where}, line {line}", row)
+            raise InputError(self.table.problem(line, row).where, row)
         return line, row
 
     def _parent_name(self, row: dict[str, Any]) -> str:

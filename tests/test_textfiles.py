@@ -1,0 +1,89 @@
+import random
+
+import pytest
+
+from tagger.errors import InputError
+from tagger.readers.text import read_text_file
+from tagger.textfiles import decode, read_text, read_word_list
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("text", ["café", "é", "joy\n", "Zoë’s “naïve” – £5", "été à Noël", "“CAFÉ”"])
+def test_every_usual_encoding_gives_the_same_text(text, encoding):
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_a_stray_nul_is_a_space():
+    assert decode(b"plain words " * 9 + b"a\0b", "f").endswith(" a b")
+
+
+def test_line_ends_are_unified():
+    assert decode(b"a\r\nb\rc\n", "f") == "a\nb\nc\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("start", [2**18 - 4, 2**19 + 5])
+def test_the_first_accent_may_come_late_or_on_a_boundary(encoding, start):
+    text = ("plain text\n" * 60_000)[:start] + "café, crème"
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_damaged_utf8_is_not_read_as_another_encoding():
+    with pytest.raises(InputError, match="f: line 2 has bytes that do not fit"):
+        decode("déjà vu à côté\n".encode() + b"\xff", "f")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [random.Random(1).randbytes(2000), bytes(64), b"abc\0def\n", "Сегодня я очень счастлив".encode("cp1251")],
+    ids=["noise", "zeros", "one NUL", "another code page"],
+)
+def test_what_is_not_text_is_refused(data):
+    with pytest.raises(InputError, match="f: is binary, or not text in"):
+        decode(data, "f")
+
+
+def test_the_size_limit_is_named(tmp_path):
+    path = tmp_path / "large.txt"
+    with path.open("wb") as stream:
+        stream.truncate(100_000_001)
+    with pytest.raises(InputError, match="limit of 100 MB"):
+        read_text(path)
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "no such file"), (b"", "empty"), (b" \r\n", "empty")])
+def test_an_unusable_file_is_named_with_its_cause(tmp_path, content, cause):
+    path = tmp_path / "a.txt"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(InputError, match=rf"a\.txt: .*{cause}"):
+        read_text_file(path)
+
+
+def test_word_list(tmp_path):
+    path = tmp_path / "ignore.txt"
+    path.write_text("# the family\n Joy \n\nMr  Gross\n#blessed\nJoy\n", encoding="utf-16")
+    assert read_word_list(path) == ("Joy", "Mr Gross", "#blessed")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("# A *quiet* __day__\nby the\nsea", "A quiet day\n\nby the sea"),
+        ("See [the pier](joy/fear.html 'rage') <https://example.org/joy>", "See the pier"),
+        ("[the pier][fear]\n\n[fear]: anger.html", "the pier"),
+        ("![a heron](rage.png)", "a heron"),
+        ("one\n\n```python\npanic()\n```\n\n    fear = 1\n\ntwo `abort`", "one\n\ntwo"),
+        ('<div class="joy">fish &amp; chips<!-- sad --><script>fear()</script></div>', "fish & chips"),
+        ("---\ntitle: 'My trip'\nlayout: anger\n---\nText", "My trip\n\nText"),
+        ("---\nA rule, not front matter\n\n---\n", "A rule, not front matter"),
+        ("| a | b |\n|---|---|\n| c | d |", "a\n\nb\n\nc\n\nd"),
+        ("> - [x] done \\* #SoHappy", "done * #SoHappy"),
+    ],
+)
+def test_markdown_gives_only_its_prose(tmp_path, source, words):
+    path = tmp_path / "note.MD"
+    path.write_text(source)
+    assert read_text_file(path).text == words
