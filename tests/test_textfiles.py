@@ -87,3 +87,9 @@ def test_markdown_gives_only_its_prose(tmp_path, source, words):
     path = tmp_path / "note.MD"
     path.write_text(source)
     assert read_text_file(path).text == words
+
+
+def test_markdown_too_deep_to_read_is_refused(tmp_path):
+    (tmp_path / "a.md").write_text(">" * 200 + " lost words")
+    with pytest.raises(InputError, match="limit of 100 levels"):
+        read_text_file(tmp_path / "a.md")

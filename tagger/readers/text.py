@@ -16,5 +16,5 @@ def read_text_file(path: Path) -> Item:
     if path.suffix.lower() in _MARKDOWN:
         from tagger.readers.markdown import prose
 
-        text = prose(text)
+        text = prose(text, path)
     return Item(text, str(path.resolve()))
