@@ -74,9 +74,7 @@ class OpenSearch(Engine):
         return term
 
     def count(self, terms: Sequence[str]) -> int:
-        # Our documents without terms have no field, and still count.
-        scope = {"match_all": {}} if self.loaded else {"exists": {"field": self.field}}
-        filters = [scope, *(self._any_of([term]) for term in terms)]
+        filters = [{"exists": {"field": self.field}}, *(self._any_of([term]) for term in terms)]
         hits = as_count(self._search(filters, track_total_hits=True)["hits"]["total"]["value"])
         if not terms and not hits:
             raise Unavailable(f"no document has the field {self.field}; name the text's with ,field=NAME")

@@ -68,7 +68,7 @@ def _fill(index: OpenSearch, documents: Iterable[Sequence[str]], rules: TermRule
         )
         total += len(entries)
     if not total:
-        raise SourceError("the corpus has no documents")
+        raise SourceError("the corpus has no terms to count")
     index.http.request("POST", f"{index.url}/_refresh")
     index.loaded = {"format": 1, "rules": pack_rules(rules)}
     if (held := index.count(())) != total:
@@ -81,7 +81,8 @@ def _fill(index: OpenSearch, documents: Iterable[Sequence[str]], rules: TermRule
 def _bulks(documents: Iterable[Sequence[str]]) -> Iterator[list[str]]:
     entries: list[str] = []
     size = 0
-    for number, terms in enumerate(documents):
+    # A document without terms is no part of M, as in a count table.
+    for number, terms in enumerate(filter(None, documents)):
         # With its own id, a document that a retry sends twice is held once.
         entries.append(f'{{"index":{{"_id":"{number}"}}}}\n{json.dumps({TERMS_FIELD: list(terms)})}\n')
         size += len(entries[-1])
