@@ -72,7 +72,8 @@ def _connect(path: Path, create: bool, write: bool) -> sqlite3.Connection:
         raise StoreError(f"{path}: no such database; make one with `tagger annotate`, or name one with --db")
     if not file.parent.is_dir():
         raise StoreError(f"{path}: its folder does not exist")
-    if exists and not file.is_file():
+    # SQLite would take a file of one byte for an empty one, and overwrite it.
+    if exists and (not file.is_file() or file.stat().st_size == 1):
         raise StoreError(f"{path}: {_FOREIGN}")
     writable = os.access(file.parent, os.W_OK) and (not exists or os.access(file, os.W_OK))
     if write and not writable:

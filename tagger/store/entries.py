@@ -1,0 +1,83 @@
+"""Annotations as the values of their rows. This needs no connection, so workers can do it."""
+
+import hashlib
+from typing import NamedTuple
+
+from tagger.model import Annotation, Fields, Item, Label
+from tagger.store.catalog import Catalog, to_json
+from tagger.store.schema import fold
+
+#: A row of `labels` without its item: concept, recipe, rank, score, evidence and passage.
+LabelRow = tuple[int, int, int, float, str, str | None]
+#: A row of `hit_counts`.
+CountsRow = tuple[int, int, str, str]
+
+_REMEMBERED_TERMS = 400_000
+_HASHED_AT_ONCE = 1_000_000
+
+
+class Entry(NamedTuple):
+    """One item with all that is stored for it."""
+
+    path: str | None
+    record: str | None
+    kind: str
+    numbered: bool
+    digest: str
+    note: str | None
+    fields: str | None
+    text: str
+    keywords: tuple[str, ...]
+    labels: list[LabelRow]
+    counts: list[CountsRow]
+
+
+def content_digest(item: Item) -> str:
+    hashed = hashlib.blake2b(digest_size=10)
+    content = item.text if item.fields is None else to_json(item.fields.to_json())
+    for start in range(0, len(content), _HASHED_AT_ONCE):
+        hashed.update(content[start : start + _HASHED_AT_ONCE].encode(errors="surrogatepass"))
+    return hashed.hexdigest()
+
+
+class Encoder:
+    """Makes entries for one database. They must be stored in order, as hit counts come only once."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._counted: set[tuple[int, str]] = set()
+
+    def encode(self, annotation: Annotation) -> Entry:
+        item, fields = annotation.item, annotation.item.fields
+        counts: list[CountsRow] = []
+        return Entry(
+            item.path,
+            item.record,
+            item.kind,
+            item.numbered,
+            content_digest(item),
+            annotation.note,
+            to_json(fields.to_json()) if fields else None,
+            item.text,
+            _keywords(fields) if fields else (),
+            [self._row(label, counts) for label in annotation.labels],
+            counts,
+        )
+
+    def _row(self, label: Label, counts: list[CountsRow]) -> LabelRow:
+        _, recipe_id, concept_ids = self._catalog[label.vocabulary]
+        concept_id = concept_ids[label.label, label.parents]
+        if len(self._counted) > _REMEMBERED_TERMS:
+            self._counted.clear()
+        for found in label.evidence:
+            if found.counts and (concept_id, found.term) not in self._counted:
+                self._counted.add((concept_id, found.term))
+                counts.append((recipe_id, concept_id, found.term, to_json(found.counts)))
+        evidence = to_json([found[:4] for found in label.evidence])
+        passage = to_json(label.passage) if label.passage else None
+        return concept_id, recipe_id, label.rank, label.score, evidence, passage
+
+
+def _keywords(fields: Fields) -> tuple[str, ...]:
+    steps = (step for path in fields.hierarchy for step in path)
+    return tuple(sorted({fold(word) for word in (*fields.keywords, *fields.people, *steps)}))

@@ -1,0 +1,206 @@
+"""A person's added and rejected labels, and how they outrank the machine's.
+
+Verdicts are kept apart from items, by file and anchor, so they outlast whatever a run does to an item.
+"""
+
+import difflib
+import json
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sqlite_utils import Database
+
+from tagger.errors import UsageError
+from tagger.store.catalog import manual_concept
+from tagger.store.database import transaction
+from tagger.store.schema import fold
+
+LABEL_COLUMNS = "item_id, concept_id, recipe_id, rank, score, evidence, passage"
+
+# A row's position says nothing of what it is, so a numbered row is known by its text alone.
+_ANCHOR = "CASE WHEN items.numbered THEN items.digest ELSE coalesce(items.record, '') END"
+_CONCERNS_ITEM = f"verdicts.file_id = items.file_id AND verdicts.anchor IN ({_ANCHOR}, items.digest)"
+# When a vocabulary gives a label other parents, a verdict passes to the label of the same name.
+_OF_ITEM = f"""
+    SELECT verdicts.rowid, verdicts.verdict, verdicts.folded, coalesce(heir.id, verdicts.concept_id)
+    FROM items JOIN verdicts ON {_CONCERNS_ITEM}
+    LEFT JOIN concepts ON concepts.id = verdicts.concept_id
+    LEFT JOIN concepts AS heir ON concepts.retired AND NOT heir.retired
+        AND heir.vocabulary_id = concepts.vocabulary_id AND heir.folded = concepts.folded
+    WHERE items.id = ? ORDER BY verdicts.rowid
+"""
+
+
+class _Named(NamedTuple):
+    """What a typed label stands for."""
+
+    folded: str
+    #: Whether a vocabulary or parents were typed too.
+    qualified: bool
+    #: Each concept's vocabulary and full path, by id.
+    concepts: dict[int, tuple[str, str]]
+
+
+def judge(
+    db: Database,
+    item_ids: Sequence[int],
+    *,
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+    reset: Sequence[str] = (),
+) -> None:
+    """Add and reject labels of these items, or withdraw earlier verdicts, all or nothing."""
+    if both := {fold(label) for label in add} & {fold(label) for label in remove}:
+        raise UsageError(f"{min(both)!r} is both added and removed")
+    with transaction(db):
+        for item_id in item_ids:
+            for label in reset:
+                _withdraw(db, item_id, _known(db, label))
+            for label in remove:
+                named = _known(db, label)
+                _record(db, item_id, "rejected", named, [*named.concepts] if named.qualified else [None])
+            for label in add:
+                named = _resolve(db, label)
+                concept_ids = _one_a_vocabulary(db, item_id, named) or [manual_concept(db, label.strip())]
+                _record(db, item_id, "added", named, concept_ids)
+            for same_id in _sharing_verdicts(db, item_id):
+                apply_verdicts(db, same_id)
+
+
+def judged(db: Database, item_ids: Sequence[int]) -> list[int]:
+    """Those of the items on which a person has given a verdict."""
+    if not db.execute("SELECT 1 FROM verdicts").fetchone():
+        return []
+    rows = db.execute(
+        "SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?))"
+        f" AND EXISTS (SELECT 1 FROM verdicts WHERE {_CONCERNS_ITEM})",
+        [json.dumps(item_ids)],
+    )
+    return [item_id for (item_id,) in rows]
+
+
+def apply_verdicts(db: Database, item_id: int) -> None:
+    """Bring an item's labels in force into line with its verdicts."""
+    verdicts = db.execute(_OF_ITEM, [item_id]).fetchall()
+    added = [concept_id for _, verdict, _, concept_id in verdicts if verdict == "added"]
+    rejected = [
+        rejected_id
+        for _, verdict, folded, concept_id in verdicts
+        if verdict == "rejected"
+        for rejected_id in _rejected_with(db, folded, concept_id)
+    ]
+    outranked = "FROM withheld_labels WHERE item_id = ? AND reason != 'stale'"
+    db.execute("DELETE FROM labels WHERE item_id = ? AND recipe_id IS NULL", [item_id])
+    db.execute(f"INSERT INTO labels SELECT {LABEL_COLUMNS} {outranked}", [item_id])
+    db.execute(f"DELETE {outranked}", [item_id])
+    for reason, concept_ids in (("added", added), ("rejected", rejected)):
+        chosen = "FROM labels WHERE item_id = :item AND concept_id IN (SELECT value FROM json_each(:ids))"
+        values = {"item": item_id, "ids": json.dumps(concept_ids), "reason": reason}
+        db.execute(f"INSERT INTO withheld_labels SELECT {LABEL_COLUMNS}, :reason {chosen}", values)
+        db.execute(f"DELETE {chosen}", values)
+    db.conn.executemany(
+        "INSERT OR IGNORE INTO labels (item_id, concept_id, rank, score) VALUES (?, ?, ?, 1)",
+        [(item_id, concept_id, rank) for rank, concept_id in enumerate(added)],
+    )
+    ranks = db.execute(
+        "SELECT row_number() OVER (PARTITION BY vocabulary_id ORDER BY score DESC, rank), item_id, concept_id"
+        " FROM labels JOIN concepts ON concepts.id = concept_id WHERE item_id = ?",
+        [item_id],
+    ).fetchall()
+    db.conn.executemany("UPDATE labels SET rank = ? WHERE item_id = ? AND concept_id = ?", ranks)
+
+
+def _rejected_with(db: Database, folded: str, concept_id: int | None) -> list[int]:
+    """The rejected concepts and those under them, by which a query for the parent would still find it."""
+    rows = db.execute(
+        "SELECT below.id FROM concept_names JOIN concepts AS below ON below.id = concept_id"
+        " LEFT JOIN concepts AS named ON named.id = :id WHERE concept_names.folded = :folded"
+        " AND (named.id IS NULL OR below.id = named.id OR (below.vocabulary_id = named.vocabulary_id AND"
+        "  instr(below.parents, rtrim(json_insert(named.parents, '$[#]', named.name), ']')) = 1))",
+        {"id": concept_id, "folded": folded},
+    )
+    return [below for (below,) in rows]
+
+
+def _resolve(db: Database, label: str) -> _Named:
+    """Read `label`, `vocabulary:label` or `parent > label`. A stored name is taken whole first."""
+    if not label.strip() or not label.isprintable():
+        raise UsageError(f"{label!r} cannot be a label")
+    whole = fold(label)
+    prefix, _, rest = map(str.strip, whole.partition(":"))
+    for vocabulary, path in ((None, whole), (prefix, rest)):
+        for *parents, name in ([path], [step.strip() for step in path.split(">")]):
+            if concepts := _concepts(db, vocabulary, parents, name):
+                return _Named(name, bool(vocabulary or parents), concepts)
+    if rest and prefix in {fold(name) for (name,) in db.execute("SELECT name FROM vocabularies")}:
+        raise UsageError(f"the vocabulary {prefix!r} has no label {rest!r}")
+    return _Named(whole, False, {})
+
+
+def _concepts(
+    db: Database, vocabulary: str | None, parents: list[str], name: str
+) -> dict[int, tuple[str, str]]:
+    rows = db.execute(
+        "SELECT concepts.id, vocabularies.name, parents, concepts.name, retired FROM concepts"
+        " JOIN vocabularies ON vocabularies.id = vocabulary_id WHERE folded = ? ORDER BY concepts.id",
+        [name],
+    ).fetchall()
+    current = {owner for _, owner, *_, retired in rows if not retired}
+    return {
+        concept_id: (owner, " > ".join([*json.loads(above), own_name]))
+        for concept_id, owner, above, own_name, retired in rows
+        if vocabulary in (None, fold(owner))
+        and set(parents) <= set(map(fold, json.loads(above)))
+        and not (retired and owner in current)
+    }
+
+
+def _known(db: Database, label: str) -> _Named:
+    named = _resolve(db, label)
+    names = [name for (name,) in db.execute("SELECT DISTINCT folded FROM concept_names")]
+    if named.folded not in names:
+        near = difflib.get_close_matches(named.folded, names)
+        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        raise UsageError(f"no vocabulary in the database has the label {label!r}{hint}")
+    return named
+
+
+def _one_a_vocabulary(db: Database, item_id: int, named: _Named) -> list[int]:
+    """Where a vocabulary has the name under several parents, the item's own label settles which is meant."""
+    given = {row[0] for row in db.execute("SELECT concept_id FROM labels WHERE item_id = ?", [item_id])}
+    chosen = []
+    for vocabulary in dict.fromkeys(owner for owner, _ in named.concepts.values()):
+        senses = [concept_id for concept_id, (owner, _) in named.concepts.items() if owner == vocabulary]
+        meant = given.intersection(senses) or set(senses)
+        if len(meant) > 1:
+            paths = " or ".join(repr(named.concepts[concept_id][1]) for concept_id in senses)
+            raise UsageError(f"{vocabulary} has {named.folded!r} more than once; give {paths}")
+        chosen.append(meant.pop())
+    return chosen
+
+
+def _withdraw(db: Database, item_id: int, named: _Named) -> None:
+    for rowid, _, folded, concept_id in db.execute(_OF_ITEM, [item_id]).fetchall():
+        if folded == named.folded and (not named.qualified or concept_id in named.concepts):
+            db.execute("DELETE FROM verdicts WHERE rowid = ?", [rowid])
+
+
+def _record(
+    db: Database,
+    item_id: int,
+    verdict: Literal["added", "rejected"],
+    named: _Named,
+    concept_ids: Sequence[int | None],
+) -> None:
+    _withdraw(db, item_id, named)
+    db.conn.executemany(
+        f"INSERT INTO verdicts SELECT file_id, {_ANCHOR}, ?, ?, ? FROM items WHERE id = ?",
+        [(verdict, named.folded, concept_id, item_id) for concept_id in concept_ids],
+    )
+
+
+def _sharing_verdicts(db: Database, item_id: int) -> list[int]:
+    rows = db.execute(
+        "SELECT same.id FROM items JOIN items AS same USING (file_id, digest) WHERE items.id = ?", [item_id]
+    )
+    return [same_id for (same_id,) in rows]
