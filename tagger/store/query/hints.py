@@ -1,6 +1,7 @@
 """Why a term of a query finds nothing, and what was probably meant."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
 from sqlite_utils import Database
@@ -29,9 +30,15 @@ def _is_known(db: Database, name: Name) -> bool:
 
 
 def _unknown(db: Database, name: Name, typed: str) -> str:
-    vocabularies = [fold(row[0]) for row in db.execute("SELECT name FROM vocabularies ORDER BY name")]
+    vocabularies = sorted(fold(row[0]) for row in db.execute("SELECT name FROM vocabularies"))
     if name.vocabulary and fold(name.vocabulary) not in vocabularies:
         return f"no vocabulary {quote(name.vocabulary)}; the database has {', '.join(vocabularies) or 'none'}"
+    missing = f"no label {quote(name.text)}{'*' * name.prefix}"
+    if name.vocabulary:
+        missing += f" in {name.vocabulary}"
+    for other in vocabularies:
+        if concepts_named(db, replace(name, vocabulary=other)):
+            return f"{missing}; did you mean {quote(other)}:{quote(name.text)}{'*' * name.prefix}?"
     word = fold(name.text)
     known = [
         row[0] for row in db.execute("SELECT folded FROM concept_names UNION SELECT folded FROM keywords")
@@ -40,9 +47,8 @@ def _unknown(db: Database, name: Name, typed: str) -> str:
     # A label of several words that was typed without its quotes comes first.
     holding.sort(key=lambda label: (label not in typed, len(label)))
     near = list(dict.fromkeys(holding + get_close_matches(word, known, _SUGGESTIONS, cutoff=0.65)))
-    missing = f"no label {quote(name.text)}{'*' * name.prefix}"
-    if name.vocabulary:
-        missing += f" in {name.vocabulary}"
+    if word in known:
+        return f"{missing}; it is a photo's own keyword, which has neither a vocabulary nor a score"
     if near:
         return f"{missing}; did you mean {' or '.join(map(quote, near[:_SUGGESTIONS]))}?"
     return f"{missing}; text:{quote(name.text)} searches the words of texts and captions"

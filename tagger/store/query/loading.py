@@ -80,24 +80,29 @@ def withheld_labels(db: Database, item_id: int) -> list[Withheld]:
 
 def stored_path(path: str | os.PathLike[str]) -> str:
     """The path as the database spells it. It need not exist any more."""
-    return os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown ~user)
+    expanded = os.path.expanduser(path)  # noqa: PTH111 (Path's raises for an unknown ~user)
+    return _bindable(os.path.realpath(expanded))
+
+
+def _bindable(text: str) -> str:
+    """Arguments may hold bytes that are not UTF-8, which SQLite refuses and nothing stored has."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def find_item(db: Database, path: str | os.PathLike[str] | None, record: str | None = None) -> int:
     """The id of a file, of one of its rows, or (without a path) of a text stored under a name."""
-    where = "--record" if path is None else path
     stored = None if path is None else stored_path(path)
     select = "SELECT items.id, record FROM items JOIN files ON files.id = file_id WHERE path IS ?"
-    if found := db.execute(f"{select} AND record IS ?", [stored, record]).fetchone():
+    if found := db.execute(f"{select} AND record IS ?", [stored, record and _bindable(record)]).fetchone():
         return int(found[0])
     if path is None:
-        raise InputError(f"{where} {record}", "no text is stored under this name")
+        raise InputError(record, "no text is stored under this name")
     other = db.execute(f"{select} LIMIT 1", [stored]).fetchone()
     if other is None:
-        raise InputError(where, "not in the database; `tagger annotate` adds a file")
+        raise InputError(path, "not in the database; `tagger annotate` adds a file")
     if record is None:
-        raise UsageError(f"{where}: holds rows; choose one, as with --record {other[1]}")
-    raise InputError(where, f"has no record {record}")
+        raise UsageError(f"{path}: holds rows; choose one, as with --record {other[1]}")
+    raise InputError(path, f"has no record {record}")
 
 
 def _concept(db: Database, concept_id: int) -> tuple[str, str, tuple[str, ...]]:

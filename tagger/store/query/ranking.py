@@ -8,7 +8,7 @@ import heapq
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, repeat
 
 from sqlite_utils import Database
 
@@ -18,11 +18,17 @@ Rank = tuple[float, int]
 Scores = dict[int, float]
 
 CERTAIN = -1.0
-#: Looking one item up costs about as much as reading this many entries of an index.
-_LOOKUP_COST = 8
+#: Looking one item up costs about as much as reading this many ids from an index.
+_LOOKUP_COST = 40
+#: Counting stops here.
+_MANY = 100_000
 
 
 class Matches(ABC):
+    @abstractmethod
+    def size(self) -> int:
+        """Roughly how many items match. It decides only the order of work."""
+
     @abstractmethod
     def ranked(self) -> Iterator[Rank]:
         """Each item once, best first."""
@@ -41,38 +47,44 @@ class Rows(Matches):
         self.values = values
         #: Whether the statement can look up one item cheaply.
         self.seekable = seekable
+        self.count: int | None = None
         self.lookups = 0
-        self.whole: Scores | None = None
+        self.members: set[int] | None = None
+
+    def size(self) -> int:
+        if self.count is None:
+            sql = f"SELECT count(*) FROM (SELECT 1 FROM ({self.select}) LIMIT {_MANY})"
+            self.count = int(self.db.execute(sql, self.values).fetchone()[0])
+        return self.count
 
     def ranked(self) -> Iterator[Rank]:
         sql = f"SELECT -score, item_id FROM ({self.select}) ORDER BY item_id"
-        return distinct(self.db.execute(sql, self.values))
+        return _distinct(self.db.execute(sql, self.values))
 
     def among(self, ids: Collection[int]) -> Scores:
+        # Look items up one by one until that has cost as much as reading them all would.
         self.lookups += len(ids)
-        if self.whole is None and (not self.seekable or self.fewer_than(self.lookups * _LOOKUP_COST)):
-            self.whole = self.read_whole()
-        if self.whole is not None:
-            return {item: self.whole[item] for item in self.whole.keys() & ids}
-        return self.look_up(json.dumps(sorted(ids)))
+        if self.members is None and (
+            not self.seekable or self.size() < min(self.lookups * _LOOKUP_COST, _MANY)
+        ):
+            sql = f"SELECT json_group_array(item_id) FROM ({self.select})"
+            self.members = set(json.loads(self.db.execute(sql, self.values).fetchone()[0]))
+        return self.look_up(ids) if self.members is None else self.score(self.members.intersection(ids))
 
-    def fewer_than(self, count: int) -> bool:
-        return not self.db.execute(f"{self.select} LIMIT 1 OFFSET ?", (*self.values, count)).fetchall()
+    def score(self, members: Collection[int]) -> Scores:
+        return dict.fromkeys(members, CERTAIN)
 
-    def read_whole(self) -> Scores:
-        return dict(self.db.execute(f"SELECT item_id, -score FROM ({self.select})", self.values))
-
-    def look_up(self, ids: str) -> Scores:
+    def look_up(self, ids: Collection[int]) -> Scores:
         # CROSS JOIN keeps SQLite from starting with the larger side.
         sql = f"SELECT item_id, -score FROM json_each(?) CROSS JOIN ({self.select}) ON item_id = value"
-        return dict(self.db.execute(sql, (ids, *self.values)))
+        return dict(self.db.execute(sql, (json.dumps(sorted(ids)), *self.values)))
 
 
 class Labelled(Rows):
     """The items that have any of the concepts, each at its highest score."""
 
     #: Thousands of open cursors are slower than one sort.
-    MOST_CURSORS = 200
+    MOST_CURSORS = 1000
 
     def __init__(self, db: Database, concepts: Sequence[int], comparison: tuple[str, float]) -> None:
         self.concepts = list(map(str, concepts))
@@ -89,26 +101,28 @@ class Labelled(Rows):
         groups = [self.concepts] if len(self.concepts) > self.MOST_CURSORS else [[c] for c in self.concepts]
         sql = "SELECT -score, item_id FROM ({}) ORDER BY score DESC, item_id"
         cursors = [self.db.execute(sql.format(self.statement(group)), self.values) for group in groups]
-        return cursors[0] if len(self.concepts) == 1 else distinct(heapq.merge(*cursors))
+        return cursors[0] if len(self.concepts) == 1 else _distinct(heapq.merge(*cursors))
 
-    def read_whole(self) -> Scores:
-        # Worst first, so that an item's best score is the one that stays.
-        sql = f"SELECT item_id, -score FROM ({self.select}) ORDER BY score"
-        return dict(self.db.execute(sql, self.values))
+    def score(self, members: Collection[int]) -> Scores:
+        return self.look_up(members)
 
-    def look_up(self, ids: str) -> Scores:
+    def look_up(self, ids: Collection[int]) -> Scores:
         # The plus makes SQLite read an item's few labels instead of trying each concept.
+        # They come worst first, so that an item's best score is the one that stays.
         sql = f"""SELECT item_id, -score FROM json_each(?) CROSS JOIN labels ON item_id = value
             WHERE +concept_id IN ({",".join(self.concepts)}) AND {self.passes} ORDER BY score"""
-        return dict(self.db.execute(sql, (ids, *self.values)))
+        return dict(self.db.execute(sql, (json.dumps(sorted(ids)), *self.values)))
 
 
 class AnyOf(Matches):
     def __init__(self, parts: Sequence[Matches]) -> None:
         self.parts = parts
 
+    def size(self) -> int:
+        return min(sum(part.size() for part in self.parts), _MANY)
+
     def ranked(self) -> Iterator[Rank]:
-        return distinct(heapq.merge(*(part.ranked() for part in self.parts)))
+        return _distinct(heapq.merge(*(part.ranked() for part in self.parts)))
 
     def among(self, ids: Collection[int]) -> Scores:
         best: Scores = {}
@@ -122,8 +136,14 @@ class AllBut(Matches):
         self.everything = everything
         self.part = part
 
+    def size(self) -> int:
+        return _MANY + 1
+
     def ranked(self) -> Iterator[Rank]:
-        for batch in batches(self.everything.ranked()):
+        ranks = self.everything.ranked()
+        for size in _batch_sizes():
+            if not (batch := list(islice(ranks, size))):
+                return
             excluded = self.part.among([item for _, item in batch])
             yield from (rank for rank in batch if rank[1] not in excluded)
 
@@ -134,25 +154,38 @@ class AllBut(Matches):
 
 class AllOf(Matches):
     def __init__(self, parts: Sequence[Matches]) -> None:
-        # A negation holds nearly everything, so it is checked last and walked only for want of better.
-        self.parts = sorted(parts, key=lambda part: isinstance(part, AllBut))
-        self.walked = [part for part in parts if not isinstance(part, AllBut)] or parts[:1]
+        self.parts = sorted(parts, key=lambda part: part.size())
+
+    def size(self) -> int:
+        return self.parts[0].size()
 
     def ranked(self) -> Iterator[Rank]:
+        rarest = self.parts[0]
+        # A negation holds nearly everything, so it is walked only for want of anything better.
+        streams = {
+            part: part.ranked() for part in self.parts if part is rarest or not isinstance(part, AllBut)
+        }
+        reached: dict[Matches, Rank] = {}
+        lowest = rarest
         seen: set[int] = set()
         waiting: list[Rank] = []
-        # A match is in every part, so all have been seen once any part ends.
-        for step in zip(*(batches(part.ranked()) for part in self.walked), strict=False):
-            for part, batch in zip(self.walked, step, strict=True):
+        for size in _batch_sizes():
+            for part, stream in streams.items():
+                # The rarest part ends soonest, and the lowest-scoring one decides what is certain.
+                batch = list(islice(stream, size if part in (rarest, lowest) else 1))
+                if not batch:  # A match is in every part, so all have been seen.
+                    yield from sorted(waiting)
+                    return
+                reached[part] = batch[-1]
                 fresh = {item: score for score, item in batch if item not in seen}
                 seen.update(fresh)
-                others = [other for other in self.parts if other is not part]
-                for item, score in _narrow(fresh, others).items():
+                for item, score in _narrow(
+                    fresh, [other for other in self.parts if other is not part]
+                ).items():
                     heapq.heappush(waiting, (score, item))
-            threshold = max(batch[-1] for batch in step)
-            while waiting and waiting[0] <= threshold:
+            lowest = max(reached, key=reached.__getitem__)
+            while waiting and waiting[0] <= reached[lowest]:
                 yield heapq.heappop(waiting)
-        yield from sorted(waiting)
 
     def among(self, ids: Collection[int]) -> Scores:
         return _narrow(dict.fromkeys(ids, CERTAIN), self.parts)
@@ -165,7 +198,7 @@ def _narrow(scores: Scores, parts: Iterable[Matches]) -> Scores:
     return scores
 
 
-def distinct(ranks: Iterable[Rank]) -> Iterator[Rank]:
+def _distinct(ranks: Iterable[Rank]) -> Iterator[Rank]:
     seen: set[int] = set()
     for rank in ranks:
         if rank[1] not in seen:
@@ -173,9 +206,6 @@ def distinct(ranks: Iterable[Rank]) -> Iterator[Rank]:
             yield rank
 
 
-def batches(ranks: Iterator[Rank]) -> Iterator[list[Rank]]:
+def _batch_sizes() -> Iterator[int]:
     """Small at first, for a quick start, then larger, for fewer statements."""
-    size = 64
-    while batch := list(islice(ranks, size)):
-        yield batch
-        size = min(size * 3 // 2, 4096)
+    return chain((128, 256, 512, 1024), repeat(2048))

@@ -1,0 +1,122 @@
+"""How `tagger query` and `tagger show` scale, as whole processes.
+
+    python benchmarks/query.py [--items N] [--runs N]
+
+The databases are synthetic. Labels and scores are drawn independently, the hard case for a search that
+stops early: the best items of one label say nothing about another's.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import accumulate
+from pathlib import Path
+
+from tagger.store.database import open_database, transaction
+
+SMALL = 100
+TAGGER = [sys.executable, "-m", "tagger"]
+SPACY = [sys.executable, "-c", "import spacy; spacy.blank('en')"]
+EMOTIONS = ["joy", "sadness", "anger", "fear", "surprise", "disgust"]
+TAGS = [f"tag{number}" for number in range(300)]
+# With these places in a Zipf distribution they are on about 6%, 3% and 1.5% of the items.
+TAGS[7], TAGS[15], TAGS[31] = "dog", "beach", "lake"
+QUERIES = [
+    "joy AND (beach OR lake)",
+    "joy AND beach AND NOT dog",
+    "joy OR beach OR lake",
+    "joy AND beach AND dog",
+    "beach AND lake AND dog",
+    "joy AND (beach OR lake) AND NOT dog",
+]
+
+
+def build(path: Path, items: int) -> None:
+    """Each item is a row with one emotion and up to three tags."""
+    chance = random.Random(items)
+    names = EMOTIONS + TAGS
+    emotions, tags = range(len(EMOTIONS)), range(len(EMOTIONS), len(names))
+    emotion_weights, tag_weights = (
+        list(accumulate(1 / (n + 1) for n in range(len(r)))) for r in (emotions, tags)
+    )
+
+    def labels(item: int) -> list[tuple[int, int, float, str]]:
+        given = chance.choices(emotions, cum_weights=emotion_weights)
+        given += chance.choices(tags, cum_weights=tag_weights, k=3)
+        return [
+            (
+                item,
+                concept,
+                round(chance.uniform(0.2, 0.95), 4),
+                json.dumps([[names[concept], 0.4, 0, 3]] * 2),
+            )
+            for concept in sorted(set(given))
+        ]
+
+    with open_database(path, create=True) as db, transaction(db):
+        insert = db.conn.executemany
+        db.execute("PRAGMA cache_size = -500000")
+        db.execute("INSERT INTO files (id, path) VALUES (1, ?)", [str(path.resolve().with_name("rows.csv"))])
+        db.execute("INSERT INTO vocabularies (name, kind) VALUES ('ekman', 'emotions'), ('general', 'tags')")
+        concepts = [(key, 1 if key in emotions else 2, name, name) for key, name in enumerate(names)]
+        insert("INSERT INTO concepts (id, vocabulary_id, name, folded) VALUES (?, ?, ?, ?)", concepts)
+        db.execute("INSERT INTO concept_names SELECT folded, id FROM concepts")
+        db.execute("INSERT INTO recipes VALUES (1, '', 1, '', '[]', '{}')")
+        insert(
+            "INSERT INTO items (id, file_id, record, kind, text) VALUES (?, 1, ?, 'text', ?)",
+            (
+                (n, n, f"Row {n} of a survey, about as long as a short comment or caption.")
+                for n in range(items)
+            ),
+        )
+        insert(
+            "INSERT INTO labels (item_id, concept_id, recipe_id, rank, score, evidence) VALUES (?, ?, 1, 1, ?, ?)",
+            (label for item in range(items) for label in labels(item)),
+        )
+
+
+def seconds(commands: list[list[str]], runs: int) -> list[float]:
+    """The median time of each command. They take turns, so that a busy moment costs them alike."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(runs + 1):
+        for command, taken in zip(commands, times, strict=True):
+            start = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True)
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken[1:]) for taken in times]
+
+
+def compare(what: str, command: list[str], baseline: list[str], target: float, runs: int) -> None:
+    taken, base = seconds([command, baseline], runs)
+    print(f"  {what:<38} {taken:.3f} s / {base:.3f} s = {taken / base:.2f}  (target: at most {target})")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time `tagger query` and `tagger show`.")
+    parser.add_argument("--items", type=int, default=1_000_000)
+    parser.add_argument("--runs", type=int, default=7)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = Path(folder, "small.db"), Path(folder, "large.db")
+        build(small, SMALL)
+        build(large, options.items)
+
+        def query(expression: str, database: Path) -> list[str]:
+            return [*TAGGER, "query", expression, "--limit", "50", "--db", str(database)]
+
+        print(f"The first 50 results of {options.items:,} items, against {SMALL} items")
+        for expression in QUERIES:
+            compare(expression, query(expression, large), query(expression, small), 1.5, options.runs)
+        print(f"On {options.items:,} items, against importing spaCy")
+        show = [*TAGGER, "show", str(Path(folder, "rows.csv")), "--record", "1", "--db", str(large)]
+        compare("query", query("joy", large), SPACY, 0.4, options.runs)
+        compare("show", show, SPACY, 0.4, options.runs)
+
+
+if __name__ == "__main__":
+    main()

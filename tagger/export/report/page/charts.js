@@ -1,0 +1,96 @@
+// The emotion profile, the top tags, and the emotion arc of a long text.
+
+const TOP_TAGS = 12;
+const ARC = { width: 600, height: 100 };
+
+function countBars(ids, counts, total) {
+  const most = Math.max(1, ...ids.map((id) => counts[id]));
+  return ids.map((id) => {
+    const share = counts[id] / (total || 1);
+    const percent = share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
+    const button = bar(id, counts[id] / most, formatCount(counts[id]), " ", html("small", {}, percent));
+    button.disabled = !counts[id] && !chosen.has(id);
+    return html("li", {}, button);
+  });
+}
+
+function plantBloom(ids) {
+  const width = Math.min(50, 290 / ids.length);
+  const outline = `M0 0C${width * 0.5} -28 ${width * 1.25} -78 0 -104C${-width * 1.25} -78 ${-width * 0.5} -28 0 0`;
+  byId("bloom").replaceChildren(
+    ...[35, 70, 105].map((r) => svg("circle", { r })),
+    ...ids.map((id) => svg("path", { d: outline, style: toned(id), "data-label": id }, svg("title", {}, labels[id].name))));
+}
+
+function drawProfile(ids, counts, total) {
+  const most = Math.max(1, ...ids.map((id) => counts[id]));
+  byId("bloom").querySelectorAll("path").forEach((petal, place) => {
+    // The root makes a petal's area, not its length, follow the count.
+    petal.style.transform = `rotate(${place / ids.length}turn) scale(${Math.sqrt(counts[ids[place]] / most)})`;
+  });
+  const ranked = [...ids].sort((a, b) => counts[b] - counts[a]);
+  byId("emotions").replaceChildren(...countBars(ranked, counts, total));
+}
+
+function drawTags(counts, total) {
+  const present = [...labels.keys()].filter((id) => counts[id]);
+  const top = present.filter((id) => !labels[id].emotion).sort((a, b) => counts[b] - counts[a]).slice(0, TOP_TAGS);
+  const bars = countBars(top, counts, total);
+  byId("tags").replaceChildren(...(bars.length ? bars : [html("li", { class: "none" }, "No tags among these items.")]));
+
+  const offered = present.filter((id) => !chosen.has(id)).sort((a, b) => labels[a].name.localeCompare(labels[b].name));
+  byId("any-label").replaceChildren(
+    new Option("All labels…", ""),
+    ...offered.map((id) => new Option(`${labels[id].name} (${formatCount(counts[id])})`, id)));
+}
+
+const arcX = (arc, section) => (section / (arc.quotes.length - 1)) * ARC.width;
+
+function arcChart(arc) {
+  const peak = Math.max(...arc.series.flatMap(([, scores]) => scores));
+  const curves = arc.series.map(([id, scores]) => {
+    const points = scores.map((score, section) => [arcX(arc, section), ARC.height * (1 - (0.96 * score) / peak)]);
+    // Level handles at each point keep the curve from overshooting the data.
+    const line = `M${points[0]}` + points.slice(1).map(([x, y], before) => {
+      const middle = (points[before][0] + x) / 2;
+      return `C${middle},${points[before][1]} ${middle},${y} ${x},${y}`;
+    }).join("");
+    return svg("g", { style: toned(id) },
+      svg("path", { class: "area", d: `${line}V${ARC.height}H0Z` }), svg("path", { class: "line", d: line }));
+  });
+  const names = arc.series.map(([id]) => labels[id].name).join(", ");
+  return svg("svg", {
+    class: "arc", viewBox: `0 0 ${ARC.width} ${ARC.height}`, preserveAspectRatio: "none",
+    role: "img", "aria-label": `Emotion arc: ${names}`,
+  }, curves);
+}
+
+/** The arc with a cursor, moved by pointer or slider, that reads out each section. */
+function arcExplorer(arc) {
+  const last = arc.quotes.length - 1;
+  const chart = arcChart(arc);
+  const cursor = chart.appendChild(svg("line", { y2: ARC.height }));
+  const legend = html("ul", { class: "legend" });
+  const quote = html("blockquote", {});
+  const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Place in the text" });
+
+  function moveTo(section) {
+    const readings = arc.series.map(([id, scores]) => [id, `${labels[id].name} ${scores[section].toFixed(2)}`]);
+    slider.value = section;
+    slider.setAttribute("aria-valuetext", `Section ${section + 1}: ${readings.map(([, text]) => text).join(", ")}`);
+    fill(cursor, { x1: arcX(arc, section), x2: arcX(arc, section) }, []);
+    legend.replaceChildren(...readings.map(([id, text]) => html("li", { style: toned(id) }, text)));
+    quote.textContent = arc.quotes[section];
+  }
+
+  slider.addEventListener("input", () => moveTo(slider.valueAsNumber));
+  chart.addEventListener("pointermove", (event) => {
+    const box = chart.getBoundingClientRect();
+    moveTo(Math.max(0, Math.min(last, Math.round(((event.clientX - box.left) / box.width) * last))));
+  });
+  const heights = arc.quotes.map((_, section) => Math.max(...arc.series.map(([, scores]) => scores[section])));
+  moveTo(heights.indexOf(Math.max(...heights)));
+
+  const axis = html("div", { class: "axis" }, html("span", {}, "Start"), html("span", {}, "End"));
+  return html("figure", {}, html("h3", {}, "Emotion arc"), chart, slider, axis, legend, quote);
+}
