@@ -23,7 +23,9 @@ _EDIT_MARKS = (
     "editat|edytowane|redigerad|redigeret|redigert|muokattu|upraveno|upravené|szerkesztett|düzenlendi|"
     "diedit|измененный|изменено|отредактировано|змінено|編集済み|已修改|已编辑|已編輯|수정됨"
 )
-_EDITED = re.compile(rf"-(?:{_EDIT_MARKS})$|(?<=.{{40}})-e(?:d|di|dit|dite)?$")
+# The mark of a long name is cut with it.
+_CUT_MARKS = "|".join(sorted({mark[:end] for mark in _EDIT_MARKS.split("|") for end in range(len(mark))}))
+EDIT_MARK = re.compile(rf"-(?:{_EDIT_MARKS}|(?<=.{{40}})(?:{_CUT_MARKS}))$")
 
 
 def fold(name: str) -> str:
@@ -46,7 +48,7 @@ def _takeout_subject(json_name: str) -> tuple[str, str]:
 def takeout_original(stem: str) -> tuple[str, str]:
     """The folded stem that Takeout knew an image by, and its copy number: `a-edited(1)` gives `a`, `(1)`."""
     stem, number = _split_copy_number(fold(stem))
-    stem = _EDITED.sub("", stem)
+    stem = EDIT_MARK.sub("", stem)
     return (stem, number) if number else _split_copy_number(stem)
 
 

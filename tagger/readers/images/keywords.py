@@ -1,0 +1,151 @@
+"""Uniting keywords, and telling a person's from those that programs keep, tagger among them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tagger.readers.images import xmp
+from tagger.readers.images.captions import Captions, KeywordPath, split
+from tagger.readers.images.filler import is_signature
+
+#: Exported labels are filed under this keyword.
+ROOT = "tagger"
+NAMESPACE = "urn:pming-tagger:xmp:1.0/"
+#: For each property that an export writes, the stem of the properties that record what it put there.
+_RECORD_STEMS = {xmp.SUBJECT: "Subject", xmp.HIERARCHICAL_SUBJECT: "Hierarchy", xmp.TAGS_LIST: "TagsList"}
+TAGS_RECORD = {name: f"{{{NAMESPACE}}}{stem}Tags" for name, stem in _RECORD_STEMS.items()}
+COPIES_RECORD = {name: f"{{{NAMESPACE}}}{stem}Copies" for name, stem in _RECORD_STEMS.items()}
+
+_PROGRAM_ROOTS = frozenset({ROOT, "darktable", "_digikam_internal_tags_"})
+_PEOPLE_BRANCH = re.compile(
+    r"""[\W\d_]* (?: people | persons? | faces | names | who | person(?:en|nes|as|e|er) | pessoas | mensen
+    | osoby | ludzie | henkilöt | люди | 人物 ) [\W_]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_IPTC_KEYWORD_BYTES = 64
+
+
+class Keywords(NamedTuple):
+    """A person's keywords, each once."""
+
+    #: Those without ancestors, and the last step of every path.
+    words: tuple[str, ...]
+    #: Paths of two steps or more.
+    hierarchy: tuple[KeywordPath, ...]
+
+
+def _is_programs(path: KeywordPath) -> bool:
+    return len(path) > 1 and path[0].lower() in _PROGRAM_ROOTS
+
+
+def _is_people_branch(step: str) -> bool:
+    return _PEOPLE_BRANCH.fullmatch(step) is not None
+
+
+def _flattened(paths: list[KeywordPath], keywords: Iterable[str]) -> set[str]:
+    """The plain keywords that a photo manager derived from programs' paths, and from no other path."""
+    present = set(keywords)
+    derived: set[str] = set()
+    for path in filter(_is_programs, paths):
+        # Some managers list every step of a path; then its first steps give them away.
+        derived.update(path if present.intersection(path[:-1][:2]) else path[-1:])
+    return derived.difference(step for path in paths if not _is_programs(path) for step in path)
+
+
+def _paths_in(lists: dict[str, list[str]]) -> list[KeywordPath]:
+    return [split(value, mark) for name, mark in xmp.SEPARATORS.items() for value in lists[name]]
+
+
+def _without(values: list[str], unwanted: Iterable[str]) -> list[str]:
+    """One occurrence goes for each unwanted value: a second is the person's."""
+    left = Counter(unwanted)
+    kept = []
+    for value in values:
+        if left[value]:
+            left[value] -= 1
+        else:
+            kept.append(value)
+    return kept
+
+
+def before_export(sidecar: xmp.Packet) -> dict[str, list[str]]:
+    """A sidecar's keyword lists without the tags and copies that exports put there."""
+    lists = sidecar.keyword_lists()
+    paths = _paths_in(lists)
+    ours = {path for path in paths if _is_programs(path) and path[0].lower() == ROOT}
+    recorded = any(record in sidecar for record in TAGS_RECORD.values())
+    if not ours and not recorded:
+        return lists
+    # Where a photo manager dropped the record, or passed our tags on to other properties, the root tells.
+    own = lists | {
+        name: [value for value in lists[name] if split(value, separator) not in ours]
+        for name, separator in xmp.SEPARATORS.items()
+    }
+    for name in _RECORD_STEMS if recorded else ():
+        own[name] = _without(lists[name], sidecar.values(TAGS_RECORD[name], COPIES_RECORD[name]))
+
+    others = [path for path in paths if not _is_programs(path)]
+    derived = _flattened([*ours, *others], lists[xmp.SUBJECT])
+    if recorded:
+        derived -= {path[-1] for path in ours}
+    # A tag of ours that the person has since given too is theirs now.
+    given = {path[-1] for path in _paths_in(own) if path and not _is_programs(path)}
+    adopted = given.intersection(sidecar.values(TAGS_RECORD[xmp.SUBJECT])).difference(own[xmp.SUBJECT])
+    own[xmp.SUBJECT] = [word for word in own[xmp.SUBJECT] if word not in derived] + sorted(adopted)
+    return own
+
+
+def _own_paths(captions: Captions) -> list[KeywordPath]:
+    """The keywords of one file as paths, without those of programs."""
+    spelled = {"/".join(path): path for path in captions.paths}
+    # Some programs write whole paths where plain keywords belong.
+    plain = [spelled.get(keyword) or _as_path(keyword) for keyword in filter(None, captions.keywords)]
+    paths = [path for path in plain if len(path) > 1] + captions.paths
+    derived = _flattened(paths, captions.keywords)
+    plain = [path for path in plain if len(path) != 1 or path[0] not in derived]
+    return [
+        path
+        for path in plain + captions.paths
+        if path and not _is_programs(path) and not is_signature(path[-1])
+    ]
+
+
+def _as_path(keyword: str) -> KeywordPath:
+    root, slash, _ = keyword.partition("/")
+    is_path = slash and (root.lower() in _PROGRAM_ROOTS or _is_people_branch(root))
+    return split(keyword, "/" if is_path else "|")
+
+
+def distinct(words: Iterable[str]) -> tuple[str, ...]:
+    """The first spelling of each word."""
+    first: dict[str, str] = {}
+    for word in filter(None, words):
+        first.setdefault(word.lower(), word)
+    return tuple(first.values())
+
+
+def unite(files: Iterable[Captions]) -> Keywords:
+    paths = [path for captions in files for path in _own_paths(captions)]
+    words = distinct(path[-1] for path in paths)
+    # IPTC holds only the start of a long keyword, beside the whole one in XMP.
+    starts = {
+        whole[:_IPTC_KEYWORD_BYTES].decode(errors="ignore").strip()
+        for whole in map(str.encode, words)
+        if len(whole) > _IPTC_KEYWORD_BYTES
+    }
+    hierarchy = dict.fromkeys(path for path in paths if len(path) > 1)
+    return Keywords(tuple(word for word in words if word not in starts), tuple(hierarchy))
+
+
+def people_among(keywords: Keywords, faces: Iterable[str]) -> tuple[str, ...]:
+    """The names of people, in every spelling that the keywords and their paths have for them."""
+    names = list(distinct(faces))
+    words = {word.lower() for word in keywords.words}
+    for path in keywords.hierarchy:
+        branch = next((at for at, step in enumerate(path) if _is_people_branch(step)), len(path))
+        names += [step for step in path[branch + 1 :] if step.lower() in words]
+    known = {name.lower() for name in names}
+    spellings = [*keywords.words, *(path[-1] for path in keywords.hierarchy)]
+    listed = [word for word in spellings if word.lower() in known]
+    return tuple(dict.fromkeys([*listed, *(name for name in names if name.lower() not in words)]))

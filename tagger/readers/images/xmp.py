@@ -1,0 +1,164 @@
+"""XMP packets: parsing them safely, and reading properties in any of the forms that RDF allows."""
+
+from __future__ import annotations
+
+import codecs
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lxml import etree
+
+from tagger import limits
+from tagger.readers.images.captions import Captions, MetadataError, split, split_list, tidy
+
+Element = etree._Element
+
+RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_DC = "{http://purl.org/dc/elements/1.1/}"
+_PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
+_TIFF = "{http://ns.adobe.com/tiff/1.0/}"
+_ACDSEE = "{http://ns.acdsee.com/iptc/1.0/}"
+_REGIONS = "{http://www.metadataworkinggroup.com/schemas/regions/}"
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+SUBJECT = f"{_DC}subject"
+HIERARCHICAL_SUBJECT = "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject"
+TAGS_LIST = "{http://www.digikam.org/ns/1.0/}TagsList"
+#: The properties that hold keywords with their ancestors, and what stands between the steps.
+SEPARATORS = {
+    HIERARCHICAL_SUBJECT: "|",
+    "{http://ns.iview-multimedia.com/mediapro/1.0/}CatalogSets": "|",
+    TAGS_LIST: "/",
+    "{http://ns.microsoft.com/photo/1.0/}LastKeywordXMP": "/",
+    "{http://ns.microsoft.com/photo/1.0}LastKeywordXMP": "/",
+}
+_FACE_NAMES = {
+    f"{_REGIONS}Regions": f"{_REGIONS}Name",
+    "{http://ns.microsoft.com/photo/1.2/}RegionInfo": (
+        "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName"
+    ),
+    "{http://ns.acdsee.com/regions/}Regions": "{http://ns.acdsee.com/regions/}Name",
+}
+#: A node takes about thirty times its bytes in memory, so the size limit alone is not enough.
+MOST_NODES = 1_000_000
+
+
+def parse(data: bytes) -> Element:
+    """The packet's rdf:RDF element."""
+    encoding = json.detect_encoding(data)  # XML too starts with ASCII, so its NULs show UTF-16 or UTF-32.
+    wide = not encoding.startswith("utf-8")
+    try:
+        data = codecs.getincrementaldecoder(encoding)().decode(data).encode() if wide else data
+    except UnicodeError as error:
+        raise MetadataError(f"the XMP is not valid {encoding.upper()}") from error
+    data = data.strip(b"\0 \t\r\n")
+    if b"<!ENTITY" in data:
+        raise MetadataError("the XMP declares XML entities, of which the limit is 0")
+    if len(data) > MOST_NODES and data.count(b"<") + data.count(b"=") > MOST_NODES:
+        raise MetadataError(f"the XMP has more tags and attributes than the limit of {MOST_NODES:,}")
+    parser = etree.XMLParser(encoding="utf-8" if wide else None, resolve_entities=False, strip_cdata=False)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise MetadataError(_cause(error)) from error
+    rdf = next(root.iter(f"{RDF}RDF"), None)
+    if rdf is None:
+        raise MetadataError("the XML holds no XMP")
+    return rdf
+
+
+def _cause(error: etree.XMLSyntaxError) -> str:
+    """libxml2 enforces the limits on depth and on a single value."""
+    if "Excessive depth" in error.msg:
+        return f"the XMP is nested deeper than the limit of {limits.XML_DEPTH}"
+    if "XML_PARSE_HUGE" in error.msg:
+        return "a value in the XMP is larger than the limit of 10 MB"
+    return f"the XMP is not well-formed XML (line {error.lineno})"
+
+
+def items_of(element: Element) -> list[Element]:
+    return [item for array in element for item in array if item.tag == f"{RDF}li"]
+
+
+def text_of(element: Element) -> str:
+    """The value of a property or list item, also when it has qualifiers or a comment in it."""
+    if len(element) == 0:
+        return tidy(element.text or element.get(f"{RDF}value", ""))
+    for node in element.iter(etree.Element):
+        if node.tag == f"{RDF}value" or f"{RDF}value" in node.attrib:
+            return tidy(node.get(f"{RDF}value") or node.text or "")
+    return tidy("".join([element.text or "", *(child.tail or "" for child in element)]))
+
+
+def _language_rank(item: Element) -> int:
+    language = item.get(_LANGUAGE, "").lower()
+    return 0 if language.partition("-")[0] == "en" else 1 if language == "x-default" else 2
+
+
+class Packet:
+    """The top-level properties of all rdf:Description blocks. Nested ones describe other things."""
+
+    def __init__(self, rdf: Element) -> None:
+        self.rdf = rdf
+        self.descriptions = list(rdf.iterchildren(etree.Element))
+        self.elements: dict[str, list[Element]] = defaultdict(list)
+        self._attributes: set[str | bytes] = set()
+        for description in self.descriptions:
+            self._attributes.update(description.keys())
+            for element in description.iterchildren(etree.Element):
+                self.elements[element.tag].append(element)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._attributes or name in self.elements
+
+    def values(self, *names: str) -> list[str]:
+        """The texts of these properties. Of several languages English is first, then the default."""
+        return [value for name in names if name in self for value in self._values(name) if value]
+
+    def _values(self, name: str) -> Iterator[str]:
+        plain = [tidy(description.get(name, "")) for description in self.descriptions]
+        for element in self.elements.get(name, ()):
+            if items := items_of(element):
+                yield from map(text_of, sorted(items, key=_language_rank))
+            else:
+                plain.append(text_of(element))
+        for text in plain:
+            yield from split_list(text) if name == SUBJECT else [text]
+
+    def is_for(self, suffix: str) -> bool | None:
+        """Whether an `IMG.xmp` says that it describes the image with this suffix; None if it is silent."""
+        spellings = {"jpeg": "jpg", "tiff": "tif"}
+        named = [value.lower().lstrip(".") for value in self.values(f"{_PHOTOSHOP}SidecarForExtension")]
+        return spellings.get(named[0], named[0]) == spellings.get(suffix, suffix) if named else None
+
+    def keyword_lists(self) -> dict[str, list[str]]:
+        return {name: self.values(name) for name in (SUBJECT, *SEPARATORS)}
+
+    def captions(self, keyword_lists: dict[str, list[str]]) -> Captions:
+        """All that the packet says, with the keywords given."""
+        paths: dict[str, tuple[str, ...]] = {}
+        for name, separator in SEPARATORS.items():
+            for value in keyword_lists[name]:
+                path = split(value, separator)
+                # "Music|AC/DC" comes first, and settles what "Music/AC/DC" means.
+                paths.setdefault("/".join(path), path)
+        return Captions(
+            title=self.values(f"{_DC}title", f"{_ACDSEE}caption"),
+            description=self.values(f"{_DC}description", f"{_TIFF}ImageDescription"),
+            headline=self.values(f"{_PHOTOSHOP}Headline"),
+            comments=self.values("{http://ns.adobe.com/exif/1.0/}UserComment", f"{_ACDSEE}notes"),
+            keywords=list(keyword_lists[SUBJECT]),
+            paths=[path for path in paths.values() if path],
+            people=[
+                *self.values("{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}PersonInImage"),
+                *self._faces(),
+            ],
+            equipment=self.values(f"{_TIFF}Make", f"{_TIFF}Model"),
+        )
+
+    def _faces(self) -> Iterator[str]:
+        for regions, name in _FACE_NAMES.items():
+            for element in self.elements.get(regions, ()):
+                for node in element.iter(etree.Element):
+                    yield text_of(node) if node.tag == name else tidy(node.get(name, ""))
