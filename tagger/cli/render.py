@@ -10,7 +10,7 @@ import typer
 
 from tagger.cli.output import Format, bar, print_csv, print_json, printable
 from tagger.export.tables import long_table
-from tagger.model import Annotation, Item, Label
+from tagger.model import Annotation, Evidence, Item, Label
 
 _WORDS = 5
 _LEAST_WIDTH = 60
@@ -85,12 +85,18 @@ def _words(item: Item, label: Label) -> str:
     """The evidence as the text spells it."""
     if label.manual:
         return "set by a person"
-    words = {}
+    shown: list[Evidence] = []
     for found in label.evidence:
-        written = " ".join(item.text[found.start : found.end].split()) or found.term
-        # A negated term's span may leave out the negation.
-        words[found.term] = found.term.replace("_", " ") if found.term.startswith("not_") else written
-    return printable(", ".join(list(words.values())[:_WORDS]))
+        if not any(found.start < other.end and other.start < found.end for other in shown):
+            shown.append(found)
+    return printable(", ".join(_written(item, found) for found in shown[:_WORDS]))
+
+
+def _written(item: Item, found: Evidence) -> str:
+    # A negated term's span may leave out the negation.
+    if found.term.startswith("not_"):
+        return found.term.replace("_", " ")
+    return " ".join(item.text[found.start : found.end].split()) or found.term
 
 
 def _cut(text: str, width: int) -> str:

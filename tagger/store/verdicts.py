@@ -5,7 +5,7 @@ Verdicts are kept apart from items, by file and anchor, so they outlast whatever
 
 import difflib
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
 from sqlite_utils import Database
@@ -55,13 +55,16 @@ def judge(
     with transaction(db):
         for item_id in item_ids:
             for label in reset:
-                _withdraw(db, item_id, _known(db, label))
+                named = _known(db, label)
+                _withdraw(db, item_id, named, named.concepts)
             for label in remove:
                 named = _known(db, label)
+                _withdraw(db, item_id, named, named.concepts)
                 _record(db, item_id, "rejected", named, [*named.concepts] if named.qualified else [None])
             for label in add:
                 named = _resolve(db, label)
                 concept_ids = _one_a_vocabulary(db, item_id, named) or [manual_concept(db, label.strip())]
+                _withdraw(db, item_id, named, concept_ids)
                 _record(db, item_id, "added", named, concept_ids)
             for same_id in _sharing_verdicts(db, item_id):
                 apply_verdicts(db, same_id)
@@ -179,9 +182,9 @@ def _one_a_vocabulary(db: Database, item_id: int, named: _Named) -> list[int]:
     return chosen
 
 
-def _withdraw(db: Database, item_id: int, named: _Named) -> None:
+def _withdraw(db: Database, item_id: int, named: _Named, concept_ids: Container[int]) -> None:
     for rowid, _, folded, concept_id in db.execute(_OF_ITEM, [item_id]).fetchall():
-        if folded == named.folded and (not named.qualified or concept_id in named.concepts):
+        if folded == named.folded and (concept_id in concept_ids if concept_id else not named.qualified):
             db.execute("DELETE FROM verdicts WHERE rowid = ?", [rowid])
 
 
@@ -192,7 +195,6 @@ def _record(
     named: _Named,
     concept_ids: Sequence[int | None],
 ) -> None:
-    _withdraw(db, item_id, named)
     db.conn.executemany(
         f"INSERT INTO verdicts SELECT file_id, {_ANCHOR}, ?, ?, ? FROM items WHERE id = ?",
         [(verdict, named.folded, concept_id, item_id) for concept_id in concept_ids],

@@ -1,0 +1,90 @@
+"""Worker processes that neither hang a run when they die nor outlive it.
+
+The standard library's pools share one result pipe, and wait for ever when a worker is killed halfway
+through writing to it. Here each worker has its own, which simply ends.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
+
+from tagger.errors import TaggerError
+
+Result = TypeVar("Result")
+
+
+class Pool(Generic[Result]):
+    """Calls `function` in `size` processes. Each gets its calls in the order they were submitted."""
+
+    def __init__(self, function: Callable[..., Result], size: int) -> None:
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._processes = []
+        for _ in range(size):
+            ours, theirs = multiprocessing.Pipe()
+            process = multiprocessing.Process(target=_serve, args=(function, theirs), daemon=True)
+            process.start()
+            theirs.close()
+            self._processes.append(process)
+            self._idle.put(ours)
+        self._own = threading.local()
+        self._threads = ThreadPoolExecutor(size, initializer=self._take_worker)
+
+    def submit(self, *arguments: Any) -> Future[Result]:
+        return self._threads.submit(self._call, arguments)
+
+    def close(self) -> None:
+        """Stop at once, dropping calls that are under way."""
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.join()
+
+    def _take_worker(self) -> None:
+        self._own.worker = self._idle.get()
+
+    def _call(self, arguments: tuple[Any, ...]) -> Result:
+        try:
+            self._own.worker.send(arguments)
+            result: Result | TaggerError = self._own.worker.recv()
+        except (EOFError, OSError) as error:
+            raise TaggerError(
+                "a worker process died, perhaps for lack of memory; run again, with fewer --jobs, to go on"
+            ) from error
+        if isinstance(result, TaggerError):
+            raise result
+        return result
+
+
+def _serve(function: Callable[..., object], parent: Connection) -> None:
+    # Ctrl-C reaches the whole process group, and the parent decides what becomes of it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # The collector would otherwise write to, and so copy, every page shared with the parent.
+    gc.freeze()
+    while True:
+        try:
+            arguments = parent.recv()
+        except (EOFError, OSError):
+            return
+        try:
+            result = function(*arguments)
+        except TaggerError as error:
+            result = error
+        try:
+            parent.send(result)
+        except OSError:
+            return
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,90 @@
+"""Storing finished batches, and passing on their results in order."""
+
+import itertools
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tagger.batch.plan import EndOfRows, Unchanged
+from tagger.batch.summary import Summary
+from tagger.batch.work import Done, Present, Scored, Unscored
+from tagger.model import Annotation, Problem
+from tagger.store.query import load_items
+from tagger.store.verdicts import judged
+from tagger.store.writer import Writer
+
+
+class Recorder:
+    def __init__(self, writer: Writer | None, summary: Summary, present: Present) -> None:
+        self._writer = writer
+        self._summary = summary
+        self._present = present
+        # Items met, and records that failed, since the end of the last file of rows.
+        self._seen = array("q")
+        self._spared: set[str] = set()
+
+    def record(self, batches: Sequence[Done]) -> Iterator[Any]:
+        """Store the batches now, in one transaction, and give their results and problems."""
+        entries = [o.entry for done in batches for o in done.outcomes if isinstance(o, Scored) and o.entry]
+        ids: list[int] = []
+        overruled: set[int] = set()
+        if self._writer:
+            ids = self._writer.write(entries, [state for done in batches for state in done.states])
+            overruled.update(judged(self._writer.db, ids))
+            self._summary.moved = self._writer.files.moved
+        new_ids = iter(ids)
+        results = [result for done in batches for result in self._results(done, new_ids, overruled)]
+        return self._with_stored(results)
+
+    def _results(self, done: Done, new_ids: Iterator[int], overruled: set[int]) -> Iterator[Any]:
+        """`Unchanged` stands for each result that only the database has right."""
+        self._summary.add(done.summary)
+        for outcome in done.outcomes:
+            if isinstance(outcome, Scored):
+                item_id = next(new_ids) if outcome.entry else 0
+                if item_id:
+                    self._seen.append(item_id)
+                if done.wanted:
+                    yield Unchanged(item_id) if item_id in overruled else outcome.presented
+            elif isinstance(outcome, Unchanged):
+                self._summary.unchanged += 1
+                self._seen.append(outcome.item_id)
+                if done.wanted:
+                    yield outcome
+            elif isinstance(outcome, EndOfRows):
+                yield from self._drop_gone_rows(outcome)
+            elif isinstance(outcome, Unscored):
+                self._summary.failed += 1
+                self._spared.add(outcome.record or "")
+                yield outcome.problem
+            else:
+                self._summary.failed += not outcome.warning
+                yield outcome
+
+    def _drop_gone_rows(self, end: EndOfRows) -> Iterator[Problem]:
+        assert self._writer
+        if end.numbered:
+            self._spared.update(map(str, end.bad_rows))
+        gone = self._writer.unseen_rows(end.path, self._seen, self._spared)
+        self._seen, self._spared = array("q"), set()
+        if gone and end.bad_rows and not end.numbered:
+            cause = f"stored rows that were not found ({len(gone):,}) are kept until its bad rows are mended"
+            yield Problem(end.path, cause, warning=True)
+        elif gone:
+            self._writer.drop_rows(gone)
+            self._summary.rows_gone += len(gone)
+
+    def _with_stored(self, results: list[Any]) -> Iterator[Any]:
+        for stored, group in itertools.groupby(results, lambda result: isinstance(result, Unchanged)):
+            if stored and self._writer:
+                for annotation in load_items(self._writer.db, [result.item_id for result in group]):
+                    yield self._present(_of_vocabularies(annotation, list(self._writer.catalog)))
+            else:
+                yield from group
+
+
+def _of_vocabularies(annotation: Annotation, names: list[str]) -> Annotation:
+    """The labels of these vocabularies in their order, and then a person's other labels."""
+    ours = [label for name in names for label in annotation.labels if label.vocabulary == name]
+    others = [label for label in annotation.labels if label.manual and label.vocabulary not in names]
+    return annotation._replace(labels=(*ours, *others))

@@ -1,0 +1,148 @@
+"""One run over any number of inputs, in bounded memory."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, TypeVar
+
+from sqlite_utils import Database
+
+from tagger.assembly import make_labeller
+from tagger.batch.plan import BATCH_WEIGHT, Batch, EndOfRows, Input, Planner
+from tagger.batch.record import Recorder
+from tagger.batch.summary import Summary
+from tagger.batch.work import Done, Present, Work, read_steps
+from tagger.model import Annotation, Item, Problem
+from tagger.scoring.labeller import Labeller
+from tagger.settings import Settings
+from tagger.store.writer import Writer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Result = TypeVar("Result")
+
+# Each commit rewrites pages all over the indexes, so batches are stored several at a time.
+COMMIT_SECONDS = 1.0
+_COMMIT_WEIGHT = 50 * BATCH_WEIGHT
+_BATCHES_AHEAD = 6
+# Past this the one process that writes cannot keep up.
+_MOST_JOBS = 6
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_JOBS)
+
+
+class Run:
+    """Annotates inputs in order. With a database it stores them, and scores only what has changed.
+
+    `jobs=None` picks the number of workers. `labeller` reuses one made from the same settings.
+    `on_plan` is told how many requests a search engine needs before any is sent, and `on_progress`
+    how many more inputs or rows are done.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database | None = None,
+        *,
+        labeller: Labeller | None = None,
+        columns: Sequence[str] = (),
+        id_column: str | None = None,
+        jobs: int | None = None,
+        force: bool = False,
+        on_plan: Callable[[int], object] = lambda requests: None,
+        on_progress: Callable[[int], object] = lambda done: None,
+    ) -> None:
+        self.labeller = labeller or make_labeller(settings)
+        self.summary = Summary()
+        self._writer = Writer(db, self.labeller.recipes) if db else None
+        self._planner = Planner(self._writer, columns, id_column, force)
+        self._settings = settings
+        self._jobs = 1 if self.labeller.remote else jobs or default_jobs()
+        self._on_plan = on_plan
+        self._on_progress = on_progress
+
+    def annotate(
+        self, inputs: Iterable[Input], present: Callable[[Annotation], Result], *, first: int | None = None
+    ) -> Generator[Result | Problem, None, None]:
+        """`present(annotation)` for each item, once it is stored, and each problem.
+
+        `present` runs in the workers, so it must pickle; `as_is` gives the annotations themselves.
+        With `first`, it may be left out for items after so many.
+        """
+        batches: Iterable[Batch] = self._planner.batches(inputs)
+        if self.labeller.remote:
+            batches = list(batches)
+            steps = read_steps((step for batch in batches for step in batch.steps), {})
+            self._on_plan(self.labeller.plan([step for step in steps if isinstance(step, Item)]))
+        recorder = Recorder(self._writer, self.summary, present)
+        waiting: list[Done] = []
+        weight, due = 0, 0.0
+        try:
+            with closing(self._finished(_presented(batches, present, first))) as finished:
+                for batch_weight, done in finished:
+                    waiting.append(done)
+                    weight += batch_weight
+                    self._on_progress(sum(not isinstance(outcome, EndOfRows) for outcome in done.outcomes))
+                    if not self._writer or weight >= _COMMIT_WEIGHT or time.monotonic() >= due:
+                        group, waiting, weight = waiting, [], 0
+                        yield from recorder.record(group)
+                        due = time.monotonic() + COMMIT_SECONDS
+        finally:
+            # What is scored is kept, however the run ends.
+            last = recorder.record(waiting)
+        yield from last
+        if self._writer:
+            self.summary.stale = self._writer.stale_labels()
+
+    def _finished(
+        self, batches: Iterable[tuple[Batch, Present | None]]
+    ) -> Generator[tuple[int, Done], None, None]:
+        """Each batch's weight and results, in order.
+
+        Workers start at the second batch that has work. So small runs need none, and where
+        processes fork they share all that the first batch loaded.
+        """
+        work = Work(self._settings, self.labeller, self._writer.catalog if self._writer else None)
+        ahead: deque[tuple[int, Future[Done]]] = deque()
+        pool, worked = None, 0
+        with ExitStack() as stack:
+            for batch, present in batches:
+                worked += batch.has_work
+                if pool is None and (self._jobs == 1 or worked < 2):
+                    yield batch.weight, work(batch.steps, present)
+                    continue
+                if pool is None:
+                    from tagger.batch.pool import Pool
+
+                    pool = stack.enter_context(closing(Pool(work, self._jobs)))
+                ahead.append((batch.weight, pool.submit(batch.steps, present)))
+                while self._far_enough([weight for weight, _ in ahead]):
+                    weight, future = ahead.popleft()
+                    yield weight, future.result()
+            while ahead:
+                weight, future = ahead.popleft()
+                yield weight, future.result()
+
+    def _far_enough(self, weights: Sequence[int]) -> bool:
+        return len(weights) > self._jobs and sum(weights) > self._jobs * _BATCHES_AHEAD * BATCH_WEIGHT
+
+
+def as_is(annotation: Annotation) -> Annotation:
+    return annotation
+
+
+def _presented(
+    batches: Iterable[Batch], present: Present, first: int | None
+) -> Iterator[tuple[Batch, Present | None]]:
+    items = 0
+    for batch in batches:
+        wanted = first is None or items < first
+        yield batch, present if wanted else None
+        if wanted:
+            items += sum(not isinstance(step, Problem | EndOfRows) for step in batch.steps)

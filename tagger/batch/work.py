@@ -1,0 +1,126 @@
+"""Reading and scoring one batch. It touches no database, so it can run in any process."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from tagger.assembly import make_labeller
+from tagger.batch.plan import EndOfRows, Step, ToRead, Unchanged, is_unicode, stamp_of
+from tagger.batch.summary import Summary
+from tagger.errors import TaggerError
+from tagger.model import Annotation, Item, Problem
+from tagger.readers.files import fingerprint, read_file
+from tagger.readers.walk import failure
+from tagger.scoring.labeller import Labeller
+from tagger.settings import Settings
+from tagger.store.catalog import Catalog
+from tagger.store.entries import Encoder, Entry, content_digest
+from tagger.store.files import FileState
+
+#: Turns an annotation into what the caller wants of it. It must pickle, as a module's function does.
+Present = Callable[[Annotation], Any]
+
+
+class Scored(NamedTuple):
+    #: None when the item is not to be stored.
+    entry: Entry | None
+    presented: Any
+
+
+class Unscored(NamedTuple):
+    """An item that was read but failed, and so keeps its earlier labels."""
+
+    problem: Problem
+    record: str | None
+
+
+Outcome = Scored | Unscored | Unchanged | EndOfRows | Problem
+
+
+class Done(NamedTuple):
+    outcomes: list[Outcome]
+    #: The files to record together with the entries.
+    states: list[FileState]
+    summary: Summary
+    #: Whether the caller wants the annotations of this batch.
+    wanted: bool
+
+
+class Work:
+    """Call it with a batch's steps. It pickles without its labeller, and makes another when called."""
+
+    def __init__(self, settings: Settings, labeller: Labeller, catalog: Catalog | None) -> None:
+        self._settings = settings
+        self._labeller: Labeller | None = labeller
+        self._keys = [recipe.key for recipe in labeller.recipes]
+        self._encoder = Encoder(catalog) if catalog else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_labeller": None}
+
+    def __call__(self, steps: Sequence[Step], present: Present | None) -> Done:
+        states: dict[str | None, FileState] = {}
+        read = list(read_steps(steps, states))
+        items = [step for step in read if isinstance(step, Item)]
+        results = iter(self._label(items) if items else ())
+        summary = Summary()
+        outcomes: list[Outcome] = []
+        for step in read:
+            if not isinstance(step, Item):
+                outcomes.append(step)
+            elif isinstance(result := next(results), Problem):
+                states.pop(step.path, None)
+                outcomes.append(Unscored(result, step.record))
+            else:
+                _count(result, summary)
+                named = step.path is not None or step.record is not None
+                entry = self._encoder.encode(result) if self._encoder and named else None
+                outcomes.append(Scored(entry, present(result) if present else None))
+        return Done(outcomes, list(states.values()), summary, present is not None)
+
+    def _label(self, items: list[Item]) -> Sequence[Annotation | Problem]:
+        if self._labeller is None:
+            labeller = make_labeller(self._settings)
+            if [recipe.key for recipe in labeller.recipes] != self._keys:
+                raise TaggerError("a vocabulary or count table changed during the run; run again to go on")
+            self._labeller = labeller
+        return self._labeller.label(items)
+
+
+def read_steps(steps: Iterable[Step], states: dict[str | None, FileState]) -> Iterator[Item | Outcome]:
+    """The steps with each file replaced by what it holds. The state of each file read goes into `states`."""
+    for step in steps:
+        for read in _read(step, states) if isinstance(step, ToRead) else [step]:
+            if isinstance(read, Item) and not all(map(is_unicode, read[:3])):
+                states.pop(read.path, None)
+                where = ", record ".join(filter(None, (read.path or "the text", read.record)))
+                yield Unscored(Problem(where, "is not valid Unicode; save it as UTF-8"), None)
+            else:
+                yield read
+
+
+def _read(step: ToRead, states: dict[str | None, FileState]) -> Iterator[Item | Unchanged | Problem]:
+    found, stored = step
+    try:
+        # The stamp and the fingerprint are older than the reading, so a change during it shows next time.
+        content = fingerprint(found.path)
+    except OSError as error:
+        yield failure(found.path, error)
+        return
+    results = list(read_file(found))
+    failed = any(isinstance(result, Problem) and not result.warning for result in results)
+    for result in results:
+        if isinstance(result, Item):
+            states[found.path] = FileState(found.path, content, None if failed else stamp_of(found))
+            if stored and (stored.fingerprint, stored.digest) == (content, content_digest(result)):
+                yield Unchanged(stored.id)
+                continue
+        yield result
+
+
+def _count(annotation: Annotation, summary: Summary) -> None:
+    summary.annotated += 1
+    summary.unlabelled += not annotation.labels
+    for label in annotation.labels:
+        summary.labels[label.vocabulary, label.label] += 1
+    if fields := annotation.item.fields:
+        summary.nothing_to_read += all(field == "name" for field, _ in fields.parts())
