@@ -75,7 +75,7 @@ def build(path: Path, items: int) -> None:
             ),
         )
         insert(
-            "INSERT INTO labels (item_id, concept_id, recipe_id, rank, score, evidence) VALUES (?, ?, 1, 1, ?, ?)",
+            "INSERT INTO labels VALUES (?, ?, 1, 1, ?, ?, NULL)",
             (label for item in range(items) for label in labels(item)),
         )
 

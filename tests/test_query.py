@@ -307,4 +307,4 @@ def test_nothing_heavy_is_imported(cli, database, arguments):
     log = cli(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "sqlite_utils" in imported
-    assert not imported & {"spacy", "scipy", "PIL", "lxml", "jinja2", "requests"}
+    assert not imported & {"spacy", "numpy.linalg", "PIL", "lxml", "jinja2", "requests"}

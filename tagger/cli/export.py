@@ -10,7 +10,7 @@ import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption
 from tagger.cli.output import Format, counted, print_json, print_rows, say
-from tagger.cli.query import ExpressionArgument, read_expression, say_hints
+from tagger.cli.selection import ExpressionArgument, read_expression, say_hints
 from tagger.errors import UsageError
 from tagger.model import Annotation, Problem
 

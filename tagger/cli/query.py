@@ -1,33 +1,19 @@
-"""`tagger query`, and the reading of an expression that other commands share."""
-
-from __future__ import annotations
+"""`tagger query`."""
 
 import os
 import sys
 from collections.abc import Iterable
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption
 from tagger.cli.output import Format, printable, say
+from tagger.cli.selection import ExpressionArgument, LimitOption, quick_imports, read_expression, say_hints
 from tagger.errors import UsageError
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
 app = typer.Typer()
-
-ExpressionArgument = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[EXPRESSION]", help="Which items, in the query language.  [default: all]"),
-]
-LimitOption = Annotated[
-    int | None, typer.Option("--limit", metavar="N", min=0, help="Only the best N items.")
-]
-
-_CONTEXT = 60
 
 
 @app.command()
@@ -51,9 +37,10 @@ def query(
 
     Example: tagger query 'joy AND (beach OR lake) AND NOT dog'
     """
-    from tagger.cli.render import print_annotations
-    from tagger.store.database import open_database
-    from tagger.store.query import load_items, matching_ids, paths_of
+    with quick_imports():
+        from tagger.cli.render import print_annotations
+        from tagger.store.database import open_database
+        from tagger.store.query import load_items, matching_ids, paths_of
 
     if count and (paths or null):
         raise UsageError("give --count or --paths, not both")
@@ -70,38 +57,6 @@ def query(
             _print_paths(paths_of(db, ids), null)
         else:
             print_annotations(load_items(db, ids), format)
-
-
-def read_expression(words: list[str] | None) -> str | None:
-    """The arguments as one valid expression. A syntax error is shown with a pointer to its place."""
-    from tagger.store.query.syntax import QueryError, parse
-
-    expression = " ".join(words or ()).strip()
-    try:
-        parse(expression)
-    except QueryError as error:
-        before = printable(expression[: error.position])[-_CONTEXT:]
-        say(f"tagger: {error}")
-        say(f"  {before}{expression[error.position :][:_CONTEXT]}")
-        say(f"  {' ' * _width(before)}^")
-        raise typer.Exit(2) from None
-    return expression or None
-
-
-def say_hints(db: Database, expression: str | None, explained: Iterable[str] = ()) -> bool:
-    """Tell of terms that the database lacks, and return whether there are any."""
-    from tagger.store.query.hints import hints
-
-    lines = list(hints(db, expression, explained=set(explained)))
-    for line in lines:
-        say(line)
-    return bool(lines)
-
-
-def _width(text: str) -> int:
-    import unicodedata
-
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def _print_paths(paths: Iterable[str], null: bool) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption
 from tagger.cli.output import counted, say
-from tagger.cli.query import ExpressionArgument, LimitOption, read_expression, say_hints
+from tagger.cli.selection import ExpressionArgument, LimitOption, read_expression, say_hints
 from tagger.errors import TaggerError
 from tagger.model import Annotation, Item
 from tagger.settings import Settings

@@ -11,6 +11,7 @@ import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption
 from tagger.cli.output import Format, bar, print_csv, print_json, print_table, printable
+from tagger.cli.selection import quick_imports
 from tagger.errors import UsageError
 from tagger.model import Annotation, HitCounts, Label
 
@@ -52,9 +53,10 @@ def show(
 
     Example: tagger show reviews.csv --record 17
     """
-    from tagger.store.database import open_database
-    from tagger.store.query import find_item, load_items
-    from tagger.store.query.loading import withheld_labels
+    with quick_imports():
+        from tagger.store.database import open_database
+        from tagger.store.query import find_item, load_items
+        from tagger.store.query.loading import withheld_labels
 
     if path == Path("-"):
         path = None
@@ -111,7 +113,8 @@ def _print_explained(annotation: Annotation, withheld: list[Withheld]) -> None:
         name = printable(f"{label.vocabulary}: {' > '.join((*label.parents, label.label))}")
         print(f"\n{name}  {bar(label.score)} {label.score:.2f}{'  set by a person' * label.manual}")
         if passage := _passage(annotation, label):
-            _print_wrapped("passage: ", passage)
+            first = next(other for other in annotation.labels if other.passage == label.passage)
+            _print_wrapped("passage: ", passage if first is label else f"as for {first.label}")
         if label.evidence:
             _print_evidence(label)
     if not annotation.labels:
@@ -131,10 +134,11 @@ def _print_evidence(label: Label) -> None:
     rows = []
     for evidence in label.evidence:
         lead = {"term": evidence.term, "distance": evidence.distance}
-        for counts in list(map(_counts_row, evidence.counts)) or [{"source": "names the label"}]:
+        for counts in list(map(_counts_row, evidence.counts)) or [{"source": "name or seed"}]:
             whole = {
                 key: round(counts[key]) for key in ("f_x", "f_y", "f_xy", "m") if counts.get(key) is not None
             }
             rows.append({_HEADINGS[key]: value for key, value in (lead | counts | whole).items()})
             lead = {"term": "", "distance": ""}
-    print_table(rows, [heading for heading in _HEADINGS.values() if any(heading in row for row in rows)])
+    columns = [heading for heading in _HEADINGS.values() if any(heading in row for row in rows)]
+    print_table((dict.fromkeys(columns, "") | row for row in rows), columns)

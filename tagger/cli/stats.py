@@ -10,7 +10,7 @@ import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption
 from tagger.cli.output import Format, bar, counted, print_rows, printable
-from tagger.cli.query import ExpressionArgument, read_expression, say_hints
+from tagger.cli.selection import ExpressionArgument, quick_imports, read_expression, say_hints
 
 if TYPE_CHECKING:
     from tagger.store.query.totals import LabelTotal, Totals
@@ -34,8 +34,9 @@ def stats(
 
     Example: tagger stats kind:image --top 10
     """
-    from tagger.store.database import open_database
-    from tagger.store.query.totals import totals
+    with quick_imports():
+        from tagger.store.database import open_database
+        from tagger.store.query.totals import totals
 
     expression = read_expression(words)
     with open_database(database) as db:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
@@ -38,7 +39,9 @@ def write_report(
     `emotions` has the labels of each emotion vocabulary; `arcs` is keyed by position in `annotations`.
     """
     images = [item.path for item, _, _ in annotations if item.kind == "image" and item.path]
-    with ThreadPoolExecutor(min(cpu_count() or 1, _MOST_THREADS)) as pool:
+    threads = min(cpu_count() or 1, _MOST_THREADS)
+    # Pillow warns of odd metadata, which does not matter to a thumbnail.
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(threads) as pool:
         results = list(progress(pool.map(lambda path: make_thumbnail(path, folder), images), len(images)))
     thumbnails = {path: link for path, link in zip(images, results, strict=True) if isinstance(link, str)}
 
@@ -46,7 +49,7 @@ def write_report(
     figures = {
         "photos": len(images),
         "texts": len(annotations) - len(images),
-        "labels given": sum(len(labels) for _, labels, _ in annotations),
+        "labels": sum(len(labels) for _, labels, _ in annotations),
         "untagged": sum(not labels for _, labels, _ in annotations),
     }
     page = _render(

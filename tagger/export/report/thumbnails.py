@@ -2,13 +2,14 @@
 
 import io
 import stat
-import warnings
+import struct
 from contextlib import suppress
 from pathlib import Path
 
 import pi_heif  # type: ignore[import-untyped]
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
 
+from tagger import limits
 from tagger.export.report.folder import ReportFolder
 from tagger.model import Problem
 
@@ -19,7 +20,8 @@ MOST_PIXELS = 100_000_000
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF", "AVIF", "HEIF", "BMP")
 
 pi_heif.register_heif_opener()
-warnings.filterwarnings("ignore", module=r"PIL\.")
+# Pillow would refuse a PNG with a long edit history in its XMP.
+PngImagePlugin.MAX_TEXT_CHUNK = limits.METADATA_BYTES
 
 
 def make_thumbnail(path: str, folder: ReportFolder) -> str | Problem:
@@ -50,7 +52,7 @@ def _shrink(path: str) -> bytes:
         original.draft(None, (SIDE, SIDE))
         if original.width * original.height > MOST_PIXELS:
             raise Image.DecompressionBombError
-        ImageOps.exif_transpose(original, in_place=True)
+        original.load()
         image = _resizable(original)
         image.thumbnail((SIDE, SIDE))
         # A new image has none of the original's metadata, which Pillow would otherwise carry over.
@@ -58,9 +60,18 @@ def _shrink(path: str) -> bytes:
         clean.paste(
             _in_srgb(image, original.info.get("icc_profile")), mask=image if image.mode == "RGBA" else None
         )
+        clean.getexif()[ExifTags.Base.Orientation] = _orientation(original)
     content = io.BytesIO()
-    clean.save(content, "JPEG", quality=80)
+    ImageOps.exif_transpose(clean).save(content, "JPEG", quality=80)
     return content.getvalue()
+
+
+def _orientation(loaded: Image.Image) -> object:
+    """What is left to turn: loading has already turned a TIFF or HEIC."""
+    try:
+        return loaded.getexif().get(ExifTags.Base.Orientation)
+    except (SyntaxError, ValueError, struct.error):  # Damaged EXIF leaves the pixels worth showing.
+        return None
 
 
 def _resizable(image: Image.Image) -> Image.Image:

@@ -15,18 +15,22 @@ function countBars(ids, counts, total) {
 }
 
 function plantBloom(ids) {
-  const width = Math.min(50, 290 / ids.length);
-  const outline = `M0 0C${width * 0.5} -28 ${width * 1.25} -78 0 -104C${-width * 1.25} -78 ${-width * 0.5} -28 0 0`;
-  byId("bloom").replaceChildren(
-    ...[35, 70, 105].map((r) => svg("circle", { r })),
-    ...ids.map((id) => svg("path", { d: outline, style: toned(id), "data-label": id }, svg("title", {}, labels[id].name))));
+  // Each petal is a drop that fills most of its share of the circle.
+  const half = Math.min(Math.PI / ids.length, Math.PI / 6) * 0.94;
+  const radius = (106 * Math.sin(half)) / (1 + Math.sin(half));
+  const side = radius / Math.tan(half);
+  const [x, y] = [side * Math.sin(half), -side * Math.cos(half)];
+  const d = `M0 0L${-x} ${y}A${radius} ${radius} 0 1 1 ${x} ${y}Z`;
+  byId("bloom").replaceChildren(...ids.map((id, place) =>
+    svg("g", { transform: `rotate(${(360 * place) / ids.length}) translate(0 -3)`, style: toned(id), "data-label": id },
+      svg("title", {}, labels[id].name), svg("path", { d }), svg("path", { d, class: "petal" }))));
 }
 
 function drawProfile(ids, counts, total) {
   const most = Math.max(1, ...ids.map((id) => counts[id]));
-  byId("bloom").querySelectorAll("path").forEach((petal, place) => {
+  byId("bloom").querySelectorAll(".petal").forEach((petal, place) => {
     // The root makes a petal's area, not its length, follow the count.
-    petal.style.transform = `rotate(${place / ids.length}turn) scale(${Math.sqrt(counts[ids[place]] / most)})`;
+    petal.style.transform = `scale(${Math.sqrt(counts[ids[place]] / most)})`;
   });
   const ranked = [...ids].sort((a, b) => counts[b] - counts[a]);
   byId("emotions").replaceChildren(...countBars(ranked, counts, total));
@@ -39,9 +43,10 @@ function drawTags(counts, total) {
   byId("tags").replaceChildren(...(bars.length ? bars : [html("li", { class: "none" }, "No tags among these items.")]));
 
   const offered = present.filter((id) => !chosen.has(id)).sort((a, b) => labels[a].name.localeCompare(labels[b].name));
-  byId("any-label").replaceChildren(
-    new Option("All labels…", ""),
-    ...offered.map((id) => new Option(`${labels[id].name} (${formatCount(counts[id])})`, id)));
+  const option = (id) => new Option(`${labels[id].name} (${formatCount(counts[id])})`, id);
+  const groups = [...new Set(offered.map((id) => labels[id].vocabulary))].sort().map((name) =>
+    html("optgroup", { label: name }, offered.filter((id) => labels[id].vocabulary === name).map(option)));
+  byId("any-label").replaceChildren(new Option("All labels…", ""), ...groups);
 }
 
 const arcX = (arc, section) => (section / (arc.quotes.length - 1)) * ARC.width;
@@ -50,13 +55,14 @@ function arcChart(arc) {
   const peak = Math.max(...arc.series.flatMap(([, scores]) => scores));
   const curves = arc.series.map(([id, scores]) => {
     const points = scores.map((score, section) => [arcX(arc, section), ARC.height * (1 - (0.96 * score) / peak)]);
-    // Level handles at each point keep the curve from overshooting the data.
-    const line = `M${points[0]}` + points.slice(1).map(([x, y], before) => {
+    const path = (stroked) => `M${points[0]}` + points.slice(1).map(([x, y], before) => {
+      if (stroked && !scores[before] && !scores[before + 1]) return `M${x},${y}`;
+      // Level handles at each point keep the curve from overshooting the data.
       const middle = (points[before][0] + x) / 2;
       return `C${middle},${points[before][1]} ${middle},${y} ${x},${y}`;
     }).join("");
     return svg("g", { style: toned(id) },
-      svg("path", { class: "area", d: `${line}V${ARC.height}H0Z` }), svg("path", { class: "line", d: line }));
+      svg("path", { class: "area", d: `${path(false)}V${ARC.height}H0Z` }), svg("path", { class: "line", d: path(true) }));
   });
   const names = arc.series.map(([id]) => labels[id].name).join(", ");
   return svg("svg", {
@@ -75,11 +81,12 @@ function arcExplorer(arc) {
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Place in the text" });
 
   function moveTo(section) {
-    const readings = arc.series.map(([id, scores]) => [id, `${labels[id].name} ${scores[section].toFixed(2)}`]);
+    const felt = arc.series.filter(([, scores]) => scores[section]).map(([id]) => labels[id].name);
     slider.value = section;
-    slider.setAttribute("aria-valuetext", `Section ${section + 1}: ${readings.map(([, text]) => text).join(", ")}`);
-    fill(cursor, { x1: arcX(arc, section), x2: arcX(arc, section) }, []);
-    legend.replaceChildren(...readings.map(([id, text]) => html("li", { style: toned(id) }, text)));
+    slider.setAttribute("aria-valuetext", `Section ${section + 1}: ${felt.join(", ") || "no emotion"}`);
+    fill(cursor, { x1: arcX(arc, section), x2: arcX(arc, section) });
+    legend.replaceChildren(...arc.series.map(([id, scores]) => html("li", { style: toned(id) },
+      labels[id].name, scores[section] > 0 && html("strong", {}, scores[section].toFixed(2)))));
     quote.textContent = arc.quotes[section];
   }
 

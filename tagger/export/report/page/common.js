@@ -19,11 +19,8 @@ const byId = (id) => document.getElementById(id);
 const formatCount = new Intl.NumberFormat("en").format;
 const toned = (id) => `--tone: ${labels[id].tone}`;
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value != null) node.setAttribute(name, value);
-  }
+function fill(node, attributes, children = []) {
+  for (const [name, value] of Object.entries(attributes)) if (value != null) node.setAttribute(name, value);
   for (const child of children.flat(2)) if (child) node.append(child);
   return node;
 }

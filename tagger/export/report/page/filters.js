@@ -132,6 +132,12 @@ byId("any-label").addEventListener("change", ({ target }) => {
   chosen.add(Number(target.value));
   filtersChanged();
 });
+byId("any-label").addEventListener("keydown", (event) => {
+  // On a closed list these keys would add a filter at each press.
+  if (event.ctrlKey || event.metaKey || !/^(Arrow.*|\S)$/.test(event.key) || !event.target.showPicker) return;
+  event.preventDefault();
+  event.target.showPicker();
+});
 byId("clear").addEventListener("click", () => {
   chosen.clear();
   search.value = kind = "";

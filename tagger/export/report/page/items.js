@@ -77,11 +77,18 @@ function picture(item) {
 
 const noLabels = (item) => html("p", { class: "none" }, item.note ? `No labels: ${item.note}` : "No labels");
 
+/** A card is too narrow for the text's own line breaks, and keeps only those between paragraphs. */
+const reflow = (run) =>
+  (typeof run === "string" ? run.replace(/\s+/g, (space) => (/\n\s*\n/.test(space) ? "\n" : " ")) : run);
+
 function card(item, position, searched) {
-  const runs = excerpt(item.kind === "image" ? caption(item) : partsOf(item, "text")[0], searched);
+  const runs = excerpt(item.kind === "image" ? caption(item) : partsOf(item, "text")[0], searched).map(reflow);
   const ids = item.labels.map(({ id }) => id);
   const mood = ids.find((id) => labels[id].emotion);
-  const chips = ids.filter((id, rank) => rank < CARD_CHIPS || chosen.has(id)).map(chip);
+  const names = ids.map((id) => labels[id].name);
+  const shown = ids.filter((id, rank) => chosen.has(id) || (rank < CARD_CHIPS && names.indexOf(names[rank]) === rank));
+  // Tab goes from card to card; the viewer offers the same labels to the keyboard.
+  const chips = shown.map((id) => fill(chip(id), { tabindex: -1 }));
   const short = plainText(runs).length <= SHORT_LENGTH;
   return html("article", { class: `card ${item.kind}`, style: mood === undefined ? null : `--mood: ${labels[mood].tone}` },
     item.kind === "image" && picture(item),

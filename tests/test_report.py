@@ -1,0 +1,186 @@
+"""The report's files and data. test_report_page.py drives the page."""
+
+import json
+import os
+import re
+import struct
+import zlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import ExifTags, Image, ImageCms
+
+from tagger.errors import InputError
+from tagger.export.report import content, write_report
+from tagger.export.report.arcs import Passage, trace_arc
+from tagger.export.report.folder import ReportFolder
+from tagger.model import Annotation, Evidence, Item, Label
+from tagger.readers.walk import find_files
+from tests.stored import label, photo, store, text
+
+
+def write(folder, annotations):
+    problems = write_report(annotations, ReportFolder(folder), emotions={}, arcs={})
+    return data_in(folder), problems
+
+
+def data_in(folder):
+    return json.loads(re.search('id="data">(.*?)</script>', (folder / "index.html").read_text("utf-8"))[1])
+
+
+def thumbnail_of(path):
+    data, problems = write(path.parent / "report", [photo(path)])
+    assert problems == []
+    with Image.open(path.parent / "report" / data["items"][0]["thumbnail"]) as image:
+        image.load()
+        return image
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff"])
+def test_thumbnails_are_upright_and_hold_no_metadata(tmp_path, suffix):
+    image = Image.new("RGB", (1600, 800), "blue")
+    image.paste("red", (0, 0, 800, 800))
+    exif = Image.Exif()
+    exif.update({ExifTags.Base.Orientation: 6, ExifTags.Base.Artist: "private"})
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    path = tmp_path / f"photo.{suffix}"
+    image.save(path, exif=exif, comment="private", xmp=b"<x>private</x>", icc_profile=profile)
+    small = thumbnail_of(path)
+    assert small.size == (320, 640)
+    assert small.getpixel((160, 100)) == pytest.approx((255, 0, 0), abs=8)
+    assert [marker for marker, _ in small.applist] == ["APP0"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "value", "suffix", "shade"),
+    [
+        ("I;16", 0x8000, "png", 128),
+        ("I;16B", 0x8000, "tiff", 128),
+        ("RGBA", (0, 0, 0, 0), "png", 255),
+        ("CMYK", (0, 0, 0, 127), "jpg", 128),
+        ("1", 1, "png", 255),
+        ("P", (128, 128, 128), "gif", 128),
+    ],
+)
+def test_thumbnails_keep_the_shade_in_any_mode(tmp_path, mode, value, suffix, shade):
+    Image.new(mode, (20, 20), value).save(tmp_path / f"image.{suffix}")
+    assert thumbnail_of(tmp_path / f"image.{suffix}").getpixel((9, 9)) == pytest.approx((shade,) * 3, abs=3)
+
+
+def test_damaged_exif_does_not_cost_the_thumbnail(tmp_path):
+    Image.new("RGB", (20, 10)).save(tmp_path / "image.png", exif=b"Exif\0\0not a directory")
+    assert thumbnail_of(tmp_path / "image.png").size == (20, 10)
+
+
+def png_claiming(path, side):
+    Image.new("L", (1, 1)).save(path)
+    png = path.read_bytes()
+    header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
+    path.write_bytes(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
+
+
+def test_images_that_cannot_be_drawn_get_a_warning_each(tmp_path):
+    (tmp_path / "broken.jpg").write_bytes(b"\xff\xd8\xff nothing more")
+    os.mkfifo(tmp_path / "pipe.jpg")
+    png_claiming(tmp_path / "large.png", 11_000)
+    png_claiming(tmp_path / "huge.png", 60_000)
+    causes = {
+        "broken.jpg": "damaged",
+        "gone.jpg": "no such file",
+        "pipe.jpg": "not a regular file",
+        "large.png": "limit of 100,000,000 pixels",
+        "huge.png": "limit of 100,000,000 pixels",
+    }
+    data, problems = write(tmp_path / "report", [photo(tmp_path / name) for name in causes])
+    assert [item.get("thumbnail") for item in data["items"]] == [None] * len(causes)
+    for problem, cause in zip(problems, causes.values(), strict=True):
+        assert problem.warning
+        assert cause in problem.cause
+
+
+def test_a_second_report_replaces_only_its_own_files(tmp_path):
+    for name in ("a.png", "b.png"):
+        Image.new("RGB", (9, 9)).save(tmp_path / name)
+    folder = tmp_path / "report"
+    theirs = [folder / "notes.html", folder / "_thumbnails" / "tagger-logo.jpg"]
+    theirs[1].parent.mkdir(parents=True)
+    for file in theirs:
+        file.write_text("mine")
+    first, _ = write(folder, [photo(tmp_path / "a.png"), photo(tmp_path / "b.png")])
+    kept = folder / first["items"][0]["thumbnail"]
+    made = kept.stat().st_ino
+
+    write(folder, [photo(tmp_path / "a.png")])
+    assert {file for file in folder.rglob("*") if file.is_file()} == {*theirs, kept, folder / "index.html"}
+    assert [file.read_text() for file in theirs] == ["mine", "mine"]
+    assert kept.stat().st_ino == made
+    assert [found.path[-5:] for found in find_files([tmp_path]) if found.kind == "image"] == [
+        "a.png",
+        "b.png",
+    ]
+
+
+@pytest.mark.parametrize("name", ["index.html", "_thumbnails"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_refuses_a_folder_where_something_else_is_in_the_way(tmp_path, name, linked):
+    if linked:
+        (tmp_path / name).symlink_to("elsewhere")
+    else:
+        (tmp_path / name).write_text("<h1>My site</h1>")
+    with pytest.raises(InputError, match=name):
+        ReportFolder(tmp_path)
+
+
+def test_the_page_does_not_tell_where_the_collection_lies(tmp_path):
+    data, _ = write(
+        tmp_path, [text("/home/ann/trip/a.txt", "One"), text("/home/ann/trip/ab/b.csv", "Two", record="7")]
+    )
+    assert [item["name"] for item in data["items"]] == ["a.txt", "ab/b.csv · 7"]
+    page = (tmp_path / "index.html").read_text("utf-8")
+    assert "<h1>trip</h1>" in page
+    assert "/home/ann" not in page
+
+
+@given(st.text("ab 😀", min_size=1), st.lists(st.tuples(st.integers(0, 30), st.integers(1, 5)), max_size=4))
+def test_runs_spell_the_text_and_mark_exactly_the_evidence(words, places):
+    spans = [(start, start + length) for start, length in places if start + length <= len(words)]
+    labels = tuple(Label("v", str(n), 1, 0.5, (Evidence("", 0, *span),)) for n, span in enumerate(spans))
+    ((_, runs),) = content.page_data([Annotation(Item(words), labels)], {}, {}, {})["items"][0]["parts"]
+    pairs = [(run, []) if isinstance(run, str) else run for run in runs]
+    assert "".join(piece for piece, _ in pairs) == words
+    for number, (start, end) in enumerate(spans):
+        assert "".join(piece for piece, ids in pairs if number in ids) == words[start:end]
+
+
+def test_a_very_long_text_is_cut_to_its_evidence(tmp_path):
+    filler = "Plain words. " * 50_000
+    data, _ = write(
+        tmp_path, [text("/a.txt", f"Once. {filler}furious {filler}", label("anger", 0.5, "furious"))]
+    )
+    (item,) = data["items"]
+    assert item["abridged"]
+    assert item["parts"][0][1][0].startswith("Once.")
+    assert ["furious", [0]] in item["parts"][0][1]
+    assert len(json.dumps(item)) < 3000
+
+
+def test_an_arc_pools_passages_into_sections():
+    passages = [Passage(f"Passage {number}", {}) for number in range(80)]
+    passages[1], passages[79] = Passage("Glad", {"joy": 0.8}), Passage("Scared", {"fear": 0.4})
+    arc = trace_arc("ekman", passages, 80)
+    assert arc.series == {"joy": [0.4] + [0] * 39, "fear": [0] * 39 + [0.2]}
+    assert (arc.quotes[0], arc.quotes[1], arc.quotes[-1]) == ("Glad", "Passage 2", "Scared")
+    assert trace_arc("ekman", passages[2:9], 7) is None
+
+
+def test_command_traces_the_arc_of_a_long_text(cli, tmp_path):
+    happy = "We were so happy, delighted and cheerful all that wonderful morning. " * 4
+    afraid = "Then I was terrified, scared and full of panic and dread in the dark. " * 4
+    story = "\n\n".join([happy, happy, afraid, afraid])
+    store(os.environ["TAGGER_DB"], [text("/story.txt", story, label("joy")), text("/other.txt", "Other")])
+    assert "with 1 item" in cli("report", "joy", "-o", "out").stderr
+    data = data_in(tmp_path / "out")
+    series = {data["labels"][key]["name"]: scores for key, scores in data["items"][0]["arc"]["series"]}
+    assert series["joy"][0] > series["joy"][-1] == 0
+    assert series["fear"][-1] > series["fear"][0] == 0
