@@ -8,7 +8,7 @@ from tagger.errors import UsageError
 from tagger.locations import LEXICONS
 from tagger.model import Concept, Vocabulary, digest
 from tagger.records import TABLE_SUFFIXES
-from tagger.textfiles import decode, read_bytes
+from tagger.textfiles import SURROGATE, decode, read_bytes
 from tagger.vocabulary.cache import as_rows, cached
 from tagger.vocabulary.outline import Outline, parse_outline
 from tagger.vocabulary.table import parse_table
@@ -24,11 +24,15 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in LEXICONS.glob("*.txt"))
 
 
+def bundled_path(name: str) -> Path:
+    return LEXICONS / f"{name}.txt"
+
+
 def load_vocabulary(spec: str, language: str = "en") -> Vocabulary:
     """Load a bundled name, a file, or NAME=FILE. `language` chooses among a SKOS file's labels."""
     name, target = _split(spec)
     bundled = target in bundled_names()
-    path = LEXICONS / f"{target}.txt" if bundled else Path(target)
+    path = bundled_path(target) if bundled else Path(target)
     # A shell leaves the ~ of NAME=~/FILE as it is.
     path = path.expanduser() if target.startswith("~/") else path
     if not path.suffix and path.name == target and not os.path.lexists(path):
@@ -36,7 +40,7 @@ def load_vocabulary(spec: str, language: str = "en") -> Vocabulary:
         raise UsageError(f"{target}: neither a file nor a bundled vocabulary ({names})")
     concepts, declared, kind = _parse(path, language)
     return Vocabulary(
-        name=name or declared or path.stem,
+        name=SURROGATE.sub("\ufffd", name or declared or path.stem),
         concepts=concepts,
         kind=kind,
         path=None if bundled else str(path.resolve()),

@@ -1,0 +1,121 @@
+"""`tagger vocab list`, `show` and `check`."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from tagger.cli.options import FormatOption, LangOption, SourceOption
+from tagger.cli.output import Format, counted, print_rows, say
+from tagger.model import Concept
+from tagger.settings import BUNDLED, Settings
+
+app = typer.Typer(
+    name="vocab",
+    help="List, show and check vocabularies.\n\nExample: tagger vocab show ekman",
+    no_args_is_help=True,
+)
+VocabularyArgument = Annotated[
+    str, typer.Argument(metavar="NAME|FILE", help="A bundled vocabulary or a file.")
+]
+
+
+@app.command("list")
+def list_bundled(format: FormatOption = Format.TABLE) -> None:
+    """List the bundled vocabularies, with the files to copy for your own.
+
+    Example: tagger vocab list
+    """
+    from tagger.vocabulary import bundled_names, bundled_path, load_vocabulary
+
+    rows = [
+        {
+            "name": vocabulary.name,
+            "kind": vocabulary.kind,
+            "labels": sum(concept.assignable for concept in vocabulary.concepts),
+            "seeds": sum(len(concept.seeds) for concept in vocabulary.concepts),
+            "file": str(bundled_path(vocabulary.name)),
+        }
+        for vocabulary in map(load_vocabulary, bundled_names())
+    ]
+    print_rows(rows, list(rows[0]), format)
+
+
+@app.command()
+def show(
+    vocabulary: VocabularyArgument, lang: LangOption = None, format: FormatOption = Format.TABLE
+) -> None:
+    """Show a vocabulary's labels, parents and seeds as they were read.
+
+    Example: tagger vocab show samples/guide/keywords.txt
+    """
+    from tagger.vocabulary import load_vocabulary
+
+    loaded = load_vocabulary(vocabulary, lang or "en")
+    if format in (Format.JSON, Format.JSONL):
+        rows = [{"label": fields.pop("name"), **fields} for fields in map(asdict, loaded.concepts)]
+    else:
+        rows = [
+            {
+                "label": _path(c),
+                "seeds": ", ".join(c.seeds),
+                "exclusions": ", ".join(c.exclusions),
+                "uri": c.uri,
+            }
+            for c in loaded.concepts
+        ]
+    columns = ["label", "seeds", "exclusions", *(["uri"] if format is Format.CSV else [])]
+    print_rows(rows, columns, format)
+    say(f"{loaded.name} ({loaded.kind}): {counted(sum(c.assignable for c in loaded.concepts), 'label')}")
+
+
+@app.command()
+def check(
+    vocabulary: VocabularyArgument,
+    source: SourceOption = None,
+    suggest: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Seeds to suggest. 0 lists only what is unknown.")
+    ] = 5,
+    lang: LangOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Name the labels and seeds that the counts do not know, and suggest seeds.
+
+    Example: tagger vocab check samples/guide/keywords.txt
+    """
+    from tagger.evaluation.coverage import check_vocabulary
+
+    settings = Settings(vocabularies=(vocabulary,), sources=tuple(source or [BUNDLED]), lang=lang)
+    labels = list(check_vocabulary(settings, suggest))
+    shown = [label for label in labels if suggest or not label.known or label.unknown_seeds]
+    rows: list[dict[str, Any]]
+    if format in (Format.JSON, Format.JSONL):
+        rows = [
+            {
+                "label": concept.name,
+                "parents": concept.parents,
+                "known": known,
+                "unknown_seeds": unknown_seeds,
+                "suggested_seeds": [{"term": term, "distance": distance} for term, distance in close],
+            }
+            for concept, known, unknown_seeds, close in shown
+        ]
+    else:
+        rows = [
+            {
+                "label": "|".join((*concept.parents[-1:], concept.name)),
+                "known": "yes" if known else "no",
+                "unknown seeds": ", ".join(unknown_seeds),
+                "suggested seeds": ", ".join(term for term, _ in close),
+            }
+            for concept, known, unknown_seeds, close in shown
+        ]
+    print_rows(rows, ["label", "known", "unknown seeds", "suggested seeds"], format)
+    unknown = f"{sum(not label.known for label in labels):,} of {counted(len(labels), 'label')}"
+    seeds = counted(sum(len(label.unknown_seeds) for label in labels), "seed")
+    say(f"Unknown to the counts, and found only when a text names them: {unknown}, {seeds}")
+
+
+def _path(concept: Concept) -> str:
+    """As an outline or a table of labels spells it."""
+    return "|".join((*concept.parents, concept.name if concept.assignable else f"[{concept.name}]"))

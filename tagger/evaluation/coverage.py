@@ -1,0 +1,53 @@
+"""How much of a vocabulary the counts know, and which seeds they suggest."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tagger.assembly import make_labeller
+from tagger.counts.pool import pool
+from tagger.counts.specs import Sources, open_sources
+from tagger.errors import UsageError
+from tagger.model import Concept
+from tagger.scoring.distances import nearest
+from tagger.settings import Settings
+from tagger.terms.extract import Extractor
+
+#: Neighbours fetched beyond those asked for, since some are of no use.
+_SPARE = 100
+
+
+class Coverage(NamedTuple):
+    concept: Concept
+    #: False when only a text that names the label can get it.
+    known: bool
+    unknown_seeds: list[str]
+    #: Terms with their distances, nearest first.
+    suggestions: list[tuple[str, float]]
+
+
+def check_vocabulary(settings: Settings, suggestions: int) -> Iterator[Coverage]:
+    """Each label of the settings' one vocabulary."""
+    labeller = make_labeller(settings)
+    if labeller.remote:
+        raise UsageError("a check needs count tables: a search engine cannot list a term's neighbours")
+    vocabulary = labeller.recipes[0].vocabulary
+    unknown = set(labeller.unreachable()[vocabulary.name])
+    sources = open_sources(settings)
+    blend = sources.blend(vocabulary.kind)
+    counts = pool(blend)
+    # For emotions the heaviest table is that of feelings, where "gross" is not about income.
+    table = Sources(tuple(blend)).table()
+    extractor = Extractor(sources.rules)
+    for concept in vocabulary.concepts:
+        if not concept.assignable:
+            continue
+        seeds = list(map(extractor.spell, concept.seeds))
+        missing = [seed for seed, f in zip(concept.seeds, counts.frequencies(seeds), strict=True) if not f]
+        group = [extractor.spell(concept.name), *seeds]
+        if not table.frequencies(group).any():
+            group = [term.text for term in extractor.terms(concept.name)]
+        excluded = set(map(extractor.spell, concept.exclusions))
+        close = nearest(table, group, suggestions + _SPARE) if suggestions else []
+        # A phrase around a seed adds nothing to that seed.
+        close = [pair for pair in close if pair[0] not in excluded and set(pair[0].split()).isdisjoint(group)]
+        yield Coverage(concept, concept not in unknown, missing, close[:suggestions])

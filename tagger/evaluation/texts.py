@@ -1,0 +1,105 @@
+"""Labels the texts of a gold file as `annotate` would, and measures the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from statistics import fmean
+from typing import Any
+
+from tagger import limits
+from tagger.assembly import make_labeller
+from tagger.errors import SourceError, UsageError
+from tagger.evaluation import metrics
+from tagger.evaluation.gold import GradedTexts, LabelledTexts, label_key
+from tagger.model import Concept, Item, Problem, Vocabulary, digest
+from tagger.settings import Settings
+from tagger.vocabulary import load_vocabulary
+
+#: Gold labels that ask for silence, unless the vocabulary has them.
+_NEUTRAL_NAMES = frozenset({"neutral", "none", "no emotion"})
+_NEUTRAL = "neutral"
+_EMOTION_VOCABULARIES = ("ekman", "plutchik", "sentiment")
+_BATCH = 1000
+
+
+def _gold_labels(gold: LabelledTexts | GradedTexts) -> set[str]:
+    return set(chain.from_iterable(gold.labels if isinstance(gold, LabelledTexts) else gold.scores))
+
+
+def _names(vocabulary: Vocabulary) -> set[str]:
+    return {label_key(concept.name) for concept in vocabulary.concepts if concept.assignable}
+
+
+def fitting_vocabulary(gold: LabelledTexts | GradedTexts) -> Vocabulary:
+    """The first bundled set of emotions that has all the gold's labels, else a plain list of them."""
+    labels = sorted(_gold_labels(gold) - _NEUTRAL_NAMES)
+    for vocabulary in map(load_vocabulary, _EMOTION_VOCABULARIES):
+        if _names(vocabulary).issuperset(labels):
+            return vocabulary
+    if all(label.lstrip("-").replace(".", "").isdigit() for label in labels):
+        raise UsageError("the gold labels are numbers; replace them with the words that they stand for")
+    if len(labels) > limits.VOCABULARY_LABELS:
+        raise UsageError(f"the gold file has more than the limit of {limits.VOCABULARY_LABELS:,} labels")
+    return Vocabulary("the gold's own labels", tuple(map(Concept, labels)), digest=digest(labels))
+
+
+def _label(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> list[dict[str, float]]:
+    labeller = make_labeller(settings, [vocabulary])
+    items = [Item(text) for text in texts]
+    if labeller.remote:
+        labeller.plan(items)
+    results = []
+    for start in range(0, len(items), _BATCH):
+        for result in labeller.label(items[start : start + _BATCH]):
+            # Figures over only the texts that a failing source happened to answer would mislead.
+            if isinstance(result, Problem):
+                raise SourceError(result.cause)
+            scores: dict[str, float] = {}
+            for label in result.labels:
+                scores.setdefault(label_key(label.label), label.score)
+            results.append(scores)
+    return results
+
+
+def evaluate_texts(
+    gold: LabelledTexts | GradedTexts, vocabulary: Vocabulary, settings: Settings
+) -> dict[str, Any]:
+    names, wanted = _names(vocabulary), _gold_labels(gold)
+    missing = sorted(wanted - names - _NEUTRAL_NAMES)
+    if missing and not wanted & names:
+        raise UsageError(f"{vocabulary.name} has none of the gold's labels, such as {missing[0]!r}")
+    about = {"vocabulary": vocabulary.name, "items": len(gold.texts), "missing_labels": missing}
+    if isinstance(gold, LabelledTexts):
+        return about | _labelled(gold, vocabulary, settings, (wanted & _NEUTRAL_NAMES) - names)
+    return about | _graded(gold, vocabulary, settings, sorted(wanted & names))
+
+
+def _labelled(
+    gold: LabelledTexts, vocabulary: Vocabulary, settings: Settings, silent: set[str]
+) -> dict[str, Any]:
+    ranked = _label(gold.texts, vocabulary, replace(settings, min_score=0))
+    given = ranked if settings.min_score == 0 else _label(gold.texts, vocabulary, settings)
+    neutral = _NEUTRAL if silent else None
+    answers = [frozenset(_NEUTRAL if label in silent else label for label in right) for right in gold.labels]
+    guesses = [list(scores) or ([neutral] if neutral else []) for scores in given]
+    rankable = [right - silent for right in gold.labels]
+    places = sorted({min(k, settings.top) for k in (1, 3, settings.top)})
+    return {
+        **metrics.classification(answers, guesses),
+        "precision_at": {str(k): metrics.precision_at(k, rankable, ranked) for k in places},
+        "confusion": metrics.confusion(answers, guesses),
+        "best": metrics.best_min_score(answers, ranked, neutral),
+    }
+
+
+def _graded(
+    gold: GradedTexts, vocabulary: Vocabulary, settings: Settings, labels: Sequence[str]
+) -> dict[str, Any]:
+    uncut = replace(settings, top=len(vocabulary.concepts), min_score=settings.min_score or 0)
+    given = _label(gold.texts, vocabulary, uncut)
+    figures = {}
+    for label in labels:
+        rows = [(right, scores) for right, scores in zip(gold.scores, given, strict=True) if label in right]
+        figures[label] = metrics.correlations([r[label] for r, _ in rows], [s.get(label, 0) for _, s in rows])
+    mean = {name: fmean([row[name] or 0 for row in figures.values()] or [0]) for name in metrics.CORRELATIONS}
+    return {"labels": figures, "mean": mean}
