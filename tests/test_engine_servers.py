@@ -1,9 +1,11 @@
 """Against the real OpenSearch and MediaWiki that `.ci/services start` runs."""
 
+import json
 import os
 import random
 import uuid
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,6 +72,34 @@ def test_a_loaded_index_counts_as_a_table_does(index, tmp_path, settings):
         assert source.frequencies(terms).tolist() == table.frequencies(terms).tolist()
         assert source.pooled(terms, groups).tolist() == table.pooled(terms, groups).tolist()
         assert source.joint(pairs).tolist() == table.joint(pairs).tolist()
+
+
+def test_an_index_keeps_only_the_word_forms_of_its_corpus(index):
+    load_corpus(index.spec, [["maus"]], TermRules(language="de", forms={"mäuse": "maus", "häuser": "haus"}))
+    rules = source_of(index.spec).rules
+    assert (rules.language, rules.forms) == ("de", {"mäuse": "maus"})
+
+
+def test_the_command_labels_a_thousand_texts_in_few_requests(index, cli, tmp_path):
+    written = (Path(__file__).parent.parent / "recipe" / "written").glob("*.txt")
+    lines = sorted({line for path in written for line in path.read_text("utf-8").splitlines() if line})
+    texts = random.Random(1).sample(lines, 1000)
+    for name, rows in (("corpus", lines), ("texts", texts)):
+        (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps({"text": row}) + "\n" for row in rows))
+    cli("counts", "build", "corpus.jsonl", "--to", index.spec)
+    cache.clear()
+
+    def annotate():
+        index.requests.clear()
+        options = "--vocab", "ekman", "--source", index.spec, "--force", "--format", "jsonl"
+        return cli("annotate", "texts.jsonl", *options).lines
+
+    first = annotate()
+    assert 0 < len(index.requests) <= 200
+    assert len(first) == 1000
+    assert any(e["distance"] > 0 for item in first for label in item["labels"] for e in label["evidence"])
+    assert annotate() == first
+    assert not index.requests
 
 
 def test_an_existing_text_field(index):

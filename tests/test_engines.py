@@ -124,6 +124,12 @@ def test_a_run_over_the_budget_is_refused_before_any_request(server):
     assert not server.requests
 
 
+def test_a_plan_leaves_out_the_probes_when_they_are_not_used(server):
+    source = with_total("flickr", server)
+    assert source.plan([], []) == 0
+    assert source.plan(["joy", "storm"], [("joy", "storm")], scale=False) == 3
+
+
 def test_the_budget_holds_without_a_plan_and_counts_retries(server):
     server.script = [Reply({}, 503)]
     source = with_total("flickr", server, max_queries=3)

@@ -39,7 +39,7 @@ def info(format: FormatOption = Format.TABLE) -> None:
 def clear(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[SOURCE]", help="A source as `cache info` names it.  [default: all]"),
+        typer.Argument(metavar="SOURCE", help="A source as `cache info` names it.  [default: all]"),
     ] = None,
 ) -> None:
     """Remove cached counts, so that they are asked for again.

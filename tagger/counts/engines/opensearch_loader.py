@@ -1,7 +1,7 @@
 """Fills a new OpenSearch index with a corpus, spelled as our terms."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ from tagger.counts.engines.cache import Cache
 from tagger.counts.engines.http import Busy, quote_reply
 from tagger.counts.engines.opensearch import META_KEY, TERMS_FIELD, OpenSearch, pack_rules
 from tagger.counts.engines.spec import Spec
+from tagger.counts.languages import stored_rules
 from tagger.errors import SourceError, UsageError
 from tagger.limits import MEGABYTE
 from tagger.terms.rules import TermRules
@@ -57,7 +58,8 @@ def _create(index: OpenSearch) -> None:
 
 def _fill(index: OpenSearch, documents: Iterable[Sequence[str]], rules: TermRules) -> int:
     total = 0
-    for entries in _bulks(documents):
+    vocabulary: set[str] = set()
+    for entries in _bulks(documents, vocabulary.update):
         index.http.request(
             "POST",
             f"{index.url}/_bulk",
@@ -70,7 +72,7 @@ def _fill(index: OpenSearch, documents: Iterable[Sequence[str]], rules: TermRule
     if not total:
         raise SourceError("the corpus has no terms to count")
     index.http.request("POST", f"{index.url}/_refresh")
-    index.loaded = {"format": 1, "rules": pack_rules(rules)}
+    index.loaded = {"format": 1, "rules": pack_rules(stored_rules(rules, vocabulary))}
     if (held := index.count(())) != total:
         raise SourceError(f"the index holds {held:,} of {total:,} documents")
     meta = {"_meta": {META_KEY: index.loaded}}
@@ -78,11 +80,12 @@ def _fill(index: OpenSearch, documents: Iterable[Sequence[str]], rules: TermRule
     return total
 
 
-def _bulks(documents: Iterable[Sequence[str]]) -> Iterator[list[str]]:
+def _bulks(documents: Iterable[Sequence[str]], note: Callable[[Sequence[str]], None]) -> Iterator[list[str]]:
     entries: list[str] = []
     size = 0
     # A document without terms is no part of M, as in a count table.
     for number, terms in enumerate(filter(None, documents)):
+        note(terms)
         # With its own id, a document that a retry sends twice is held once.
         entries.append(f'{{"index":{{"_id":"{number}"}}}}\n{json.dumps({TERMS_FIELD: list(terms)})}\n')
         size += len(entries[-1])

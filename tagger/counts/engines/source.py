@@ -84,10 +84,16 @@ class EngineSource(CountSource):
             self._fetch(query)
         return np.array([self._hits[query] for query in queries], dtype=float)
 
-    def plan(self, terms: Sequence[str], pairs: Sequence[tuple[str, str]]) -> int:
-        """An upper bound, as the pairs of a term that turns out to have no hits are not asked for."""
+    def plan(self, terms: Sequence[str], pairs: Sequence[tuple[str, str]], *, scale: bool = True) -> int:
+        """An upper bound, as the pairs of a term that turns out to have no hits are not asked for.
+
+        `scale` tells whether the run will use it.
+        """
         self._gate.forget_failures()
-        pairs = [*pairs, *combinations(self._probes, 2)]
+        if not terms and not pairs:
+            return 0
+        if scale:
+            pairs = [*pairs, *combinations(self._probes, 2)]
         singles = self._uncached((self._spell(term),) for term in (*terms, *distinct_terms(pairs)))
         requests = self._plan(singles, pairs)
         if self._engine.total is None:
