@@ -78,7 +78,9 @@ def test_stats_counts_labels_and_the_untagged(cli):
 
 def test_xmp_follows_the_labels_until_none_is_left(cli, tmp_path):
     sidecar = tmp_path / "rex.jpg.xmp"
-    assert "Dry run" in cli("export", "--xmp", "--dry-run").stderr
+    trial = cli("export", "--xmp", "--dry-run")
+    assert trial.stdout == "created  rex.jpg.xmp  +joy, +dog\n"
+    assert "Dry run" in trial.stderr
     assert not sidecar.exists()
     assert [line["action"] for line in cli("export", "--xmp", "--format", "jsonl").lines] == ["created"]
     assert "dog" in sidecar.read_text()

@@ -166,10 +166,10 @@ def test_a_very_long_text_is_cut_to_its_evidence(tmp_path):
 
 
 def test_an_arc_pools_passages_into_sections():
-    passages = [Passage(f"Passage {number}", {}) for number in range(80)]
-    passages[1], passages[79] = Passage("Glad", {"joy": 0.8}), Passage("Scared", {"fear": 0.4})
-    arc = trace_arc("ekman", passages, 80)
-    assert arc.series == {"joy": [0.4] + [0] * 39, "fear": [0] * 39 + [0.2]}
+    passages = [Passage(f"Passage {number}", {}) for number in range(48)]
+    passages[1], passages[47] = Passage("Glad", {"joy": 0.8}), Passage("Scared", {"fear": 0.4})
+    arc = trace_arc("ekman", passages, 48)
+    assert arc.series == {"joy": [0.4] + [0] * 23, "fear": [0] * 23 + [0.2]}
     assert (arc.quotes[0], arc.quotes[1], arc.quotes[-1]) == ("Glad", "Passage 2", "Scared")
     assert trace_arc("ekman", passages[2:9], 7) is None
 

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption
-from tagger.cli.output import Format, counted, print_json, print_rows, say
+from tagger.cli.output import Format, print_csv, print_json, print_rows, printable, say
 from tagger.cli.selection import ExpressionArgument, read_expression, say_hints
 from tagger.errors import UsageError
 from tagger.model import Annotation, Problem
 
-app = typer.Typer()
+if TYPE_CHECKING:
+    from tagger.export.xmp import Outcome
 
-_SIDECAR_COLUMNS = ("action", "sidecar", "added", "removed")
+app = typer.Typer()
 
 
 @app.command()
@@ -74,27 +75,33 @@ def _export_sidecars(
 ) -> None:
     from tagger.export.xmp import write_sidecars
 
-    tally: Counter[str] = Counter()
-    flat = format in (Format.TABLE, Format.CSV)
-
-    def changes() -> Iterator[dict[str, Any]]:
-        for result in write_sidecars(photos, short_names=short_names, dry_run=dry_run):
-            if isinstance(result, Problem):
-                say(str(result))
-                tally["failed"] += not result.warning
-                continue
-            tally[result.action] += 1
-            if result.action != "unchanged":
-                lists = {"added": ", ".join(result.added), "removed": ", ".join(result.removed)}
-                yield result._asdict() | (lists if flat else {})
-
     # All are written before any is listed, so that `| head` cannot stop the export halfway.
-    rows = list(changes())
-    actions = ", ".join(
-        f"{tally[action]:,} {action}" for action in ("created", "updated", "unchanged", "failed")
+    results = list(write_sidecars(photos, short_names=short_names, dry_run=dry_run))
+    problems = [result for result in results if isinstance(result, Problem)]
+    outcomes = [result for result in results if not isinstance(result, Problem)]
+    for problem in problems:
+        say(str(problem))
+    _print_changes([outcome for outcome in outcomes if outcome.action != "unchanged"], format)
+    done = Counter(outcome.action for outcome in outcomes)
+    failed = sum(not problem.warning for problem in problems)
+    say(
+        f"{'Dry run, nothing written. ' * dry_run}Sidecars: {done['created']:,} created,"
+        f" {done['updated']:,} updated, {done['unchanged']:,} unchanged, {failed:,} failed"
     )
-    if rows or format is not Format.TABLE:
-        print_rows(rows, _SIDECAR_COLUMNS, format)
-    say(f"{'Dry run, nothing written. ' * dry_run}Sidecars of {counted(tally.total(), 'photo')}: {actions}")
-    if tally["failed"]:
+    if failed:
         raise typer.Exit(1)
+
+
+def _print_changes(changes: list[Outcome], format: Format) -> None:
+    from tagger.cli.render import short_path
+
+    if format is Format.TABLE:
+        for change in changes:
+            signed = [("+", tag) for tag in change.added] + [("-", tag) for tag in change.removed]
+            tags = ", ".join(sign + tag.rpartition("|")[2] for sign, tag in signed)
+            print(printable(f"{change.action}  {short_path(change.sidecar)}  {tags}".rstrip()))
+    elif format is Format.CSV:
+        rows = (c._asdict() | {"added": "; ".join(c.added), "removed": "; ".join(c.removed)} for c in changes)
+        print_csv(rows, ("image", "sidecar", "action", "added", "removed"))
+    else:
+        print_json((change._asdict() for change in changes), format)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ExpressionArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[EXPRESSION]", help="Which items, in the query language.  [default: all]"),
+    typer.Argument(metavar="EXPRESSION", help="Which items, in the query language.  [default: all]"),
 ]
 LimitOption = Annotated[
     int | None, typer.Option("--limit", metavar="N", min=0, help="Only the best N items.")

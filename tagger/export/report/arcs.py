@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 #: Fewer passages make no arc.
 FEWEST_PASSAGES = 3
-_MOST_SECTIONS = 40
+_MOST_SECTIONS = 24
 _QUOTE_LENGTH = 240
 
 

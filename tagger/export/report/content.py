@@ -124,15 +124,23 @@ def _excerpts(text: str, marks: Sequence[Mark], room: int) -> list[Run]:
     if len(text) <= room:
         return _runs(text, marks, 0, len(text))
     reach = min(room // (2 * len(marks) + 2), 400)
-    wanted = [(0, 2 * reach), *sorted((mark.start - reach, mark.end + reach) for mark in marks)]
+    wanted = sorted(_around(text, start, end, reach) for start, end, _ in [(0, reach, None), *marks])
     runs: list[Run] = []
     shown = 0
     for start, end in wanted:
-        end = min(end, len(text))
         if end > shown:
             runs += [_GAP] * (start > shown) + _runs(text, marks, max(start, shown), end)
             shown = end
     return runs + [_GAP] * (shown < len(text))
+
+
+def _around(text: str, start: int, end: int, reach: int) -> tuple[int, int]:
+    """The span widened by up to `reach` each way, in whole words where there are spaces."""
+    left, right = start - reach, end + reach
+    return (
+        0 if left <= 0 else max(left, text.find(" ", left, start) + 1),
+        len(text) if right >= len(text) else text.rfind(" ", end, right) + 1 or right,
+    )
 
 
 def _runs(text: str, marks: Sequence[Mark], start: int, end: int) -> list[Run]:

@@ -44,9 +44,9 @@ def _unknown(db: Database, name: Name, typed: str) -> str:
         row[0] for row in db.execute("SELECT folded FROM concept_names UNION SELECT folded FROM keywords")
     ]
     holding = [label for label in known if word in label.split()]
-    # A label of several words that was typed without its quotes comes first.
-    holding.sort(key=lambda label: (label not in typed, len(label)))
-    near = list(dict.fromkeys(holding + get_close_matches(word, known, _SUGGESTIONS, cutoff=0.65)))
+    # A label of several words may have been typed without its quotes.
+    unquoted = [label for label in holding if label in typed]
+    near = unquoted or list(dict.fromkeys(get_close_matches(word, known, cutoff=0.65) + holding))
     if word in known:
         return f"{missing}; it is a photo's own keyword, which has neither a vocabulary nor a score"
     if near:

@@ -51,24 +51,28 @@ function drawTags(counts, total) {
 
 const arcX = (arc, section) => (section / (arc.quotes.length - 1)) * ARC.width;
 
+/** For each section, the sum of the scores of these series. */
+const stacked = (arc, series) =>
+  arc.quotes.map((_, section) => series.reduce((sum, [, scores]) => sum + scores[section], 0));
+
+/** A stream: the emotions lie on each other as bands, each as thick as its score. */
 function arcChart(arc) {
-  const peak = Math.max(...arc.series.flatMap(([, scores]) => scores));
-  const curves = arc.series.map(([id, scores]) => {
-    const points = scores.map((score, section) => [arcX(arc, section), ARC.height * (1 - (0.96 * score) / peak)]);
-    const path = (stroked) => `M${points[0]}` + points.slice(1).map(([x, y], before) => {
-      if (stroked && !scores[before] && !scores[before + 1]) return `M${x},${y}`;
-      // Level handles at each point keep the curve from overshooting the data.
-      const middle = (points[before][0] + x) / 2;
-      return `C${middle},${points[before][1]} ${middle},${y} ${x},${y}`;
-    }).join("");
-    return svg("g", { style: toned(id) },
-      svg("path", { class: "area", d: `${path(false)}V${ARC.height}H0Z` }), svg("path", { class: "line", d: path(true) }));
-  });
+  const totals = stacked(arc, arc.series);
+  const scale = ARC.height / Math.max(...totals);
+  const edge = (bands) => stacked(arc, arc.series.slice(0, bands)).map((sum, section) =>
+    [arcX(arc, section), ARC.height / 2 + scale * (sum - totals[section] / 2)]);
+  // Level handles at each point keep a curve from overshooting the data.
+  const curve = (points) => points[0] + points.slice(1).map(([x, y], before) => {
+    const middle = (points[before][0] + x) / 2;
+    return `C${middle},${points[before][1]} ${middle},${y} ${x},${y}`;
+  }).join("");
+  const bands = arc.series.map(([id], band) =>
+    svg("path", { style: toned(id), d: `M${curve(edge(band))}L${curve(edge(band + 1).reverse())}Z` }));
   const names = arc.series.map(([id]) => labels[id].name).join(", ");
   return svg("svg", {
     class: "arc", viewBox: `0 0 ${ARC.width} ${ARC.height}`, preserveAspectRatio: "none",
     role: "img", "aria-label": `Emotion arc: ${names}`,
-  }, curves);
+  }, bands);
 }
 
 /** The arc with a cursor, moved by pointer or slider, that reads out each section. */
@@ -95,7 +99,7 @@ function arcExplorer(arc) {
     const box = chart.getBoundingClientRect();
     moveTo(Math.max(0, Math.min(last, Math.round(((event.clientX - box.left) / box.width) * last))));
   });
-  const heights = arc.quotes.map((_, section) => Math.max(...arc.series.map(([, scores]) => scores[section])));
+  const heights = stacked(arc, arc.series);
   moveTo(heights.indexOf(Math.max(...heights)));
 
   const axis = html("div", { class: "axis" }, html("span", {}, "Start"), html("span", {}, "End"));

@@ -60,10 +60,10 @@ function update() {
 
 function filtersChanged() {
   const filters = [["search", search.value], ["kind", kind], ...[...chosen].map((id) => ["label", labels[id].key])];
-  history.replaceState(null, "", `#${new URLSearchParams(filters.filter(([, value]) => value))}`);
   const scrolledPast = gallery.getBoundingClientRect().top < 0;
   update();
   if (scrolledPast) gallery.scrollIntoView();
+  history.replaceState(null, "", `#${new URLSearchParams(filters.filter(([, value]) => value))}`);
 }
 
 function readAddress() {
