@@ -26,12 +26,12 @@ class CountSource(ABC):
     @property
     @abstractmethod
     def fingerprint(self) -> str:
-        """Changes when the counts may have changed. Costs no request."""
+        """Changes when the counts may have changed. Finding it sends no term anywhere."""
 
     @property
     @abstractmethod
     def rules(self) -> TermRules:
-        """How text must be turned into terms to match these counts. Costs no request."""
+        """How text must be turned into terms to match these counts. Finding it sends no term anywhere."""
 
     @property
     @abstractmethod
@@ -69,8 +69,8 @@ class CountSource(ABC):
             np.add.at(sums, (rows, columns), self.joint(list(zip(xs, ys, strict=True))))
         return sums
 
-    def plan(self, terms: Sequence[str], pairs: Sequence[tuple[str, str]]) -> int:
-        """How many requests these counts, M and the scale would take, without sending any.
+    def plan(self, terms: Sequence[str], pairs: Sequence[tuple[str, str]], *, scale: bool = True) -> int:
+        """How many requests these counts, M and (with `scale`) mu1 and mu2 would take, without sending any.
 
         Raises `SourceError` when that is more than the source may send.
         """

@@ -21,7 +21,9 @@ class Parser:
             self._nlp = spacy.load(model)
         except OSError:
             install = shlex.join([sys.executable, "-m", "spacy", "download", model])
-            raise TaggerError(f"the spaCy model {model} is not installed; install it with: {install}") from None
+            raise TaggerError(
+                f"the spaCy model {model} is not installed; install it with: {install}"
+            ) from None
 
     def refine(self, passages: Sequence[tuple[str, int, list[Term]]]) -> Iterator[list[Term]]:
         """The terms of each (text, offset, terms), less function words, with names marked."""

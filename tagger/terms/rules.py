@@ -53,7 +53,9 @@ class TermRules:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> TermRules:
-        values: dict[str, Any] = {name: frozenset(v) if isinstance(v, list) else v for name, v in data.items()}
+        values: dict[str, Any] = {
+            name: frozenset(v) if isinstance(v, list) else v for name, v in data.items()
+        }
         return cls(**values)
 
     @cached_property

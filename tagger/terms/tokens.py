@@ -36,7 +36,9 @@ _PICTURES = re.compile(
 _HASHTAG = re.compile(r"#(\w+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Z])")
 #: Punctuation that parts words even without a space, which spaCy often leaves inside a token.
-_SEPARATOR = re.compile(r"[!?]+|\.{2,}|-{2,}|[()\[\]{}\"“”/#+=<>;…—–。，！？]|[,:](?!\d)|(?<=[a-z]{3})\.(?=[a-z])")
+_SEPARATOR = re.compile(
+    r"[!?]+|\.{2,}|-{2,}|[()\[\]{}\"“”/#+=<>;…—–。，！？]|[,:](?!\d)|(?<=[a-z]{3})\.(?=[a-z])"
+)
 _RUN = re.compile(r"\S+")
 _WORD_PIECE = re.compile(rf"\w{{1,{_LONGEST_RUN}}}")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -77,20 +79,26 @@ class Tokenizer:
     def __init__(self, language: str) -> None:
         self._language = language
         self._nlp = blank_pipeline(language)
+        # spaCy's rule-based tokenizer splits plain letters only where it has a special case: "dont".
+        self._special_cases = getattr(self._nlp.tokenizer, "rules", None)
 
     def tokens(self, run: str) -> list[tuple[int, int, str]]:
         """The start, end and lower-case text of each word, picture and punctuation mark, in order."""
         if len(self._nlp.vocab.strings) > _MOST_STRINGS:
             self._nlp = blank_pipeline(self._language)
         if run.isascii() and run.isalpha() and len(run) <= _LONGEST_RUN:
-            return list(self._by_spacy(run.lower(), 0))
+            word = run.lower()
+            is_whole = self._special_cases is not None and word not in self._special_cases
+            return [(0, len(word), word)] if is_whole else list(self._by_spacy(word, 0))
         # Every step keeps the length, so that positions still point into the user's text.
         text = _NOT_WORDS.sub(_blanked, _BLOB.sub(_blanked, run)).translate(_LOOK_ALIKES)
         humps = [tag.start(1) + h.start() for tag in _HASHTAG.finditer(text) for h in _HUMP.finditer(tag[1])]
         text = text.lower()
         found = [(*match.span(), _picture_term(match[0])) for match in _PICTURES.finditer(text)]
         text = _PICTURES.sub(_blanked, text)
-        found += [(*match.span(), "?" if "?" in match[0] else match[0][:2]) for match in _SEPARATOR.finditer(text)]
+        found += [
+            (*match.span(), "?" if "?" in match[0] else match[0][:2]) for match in _SEPARATOR.finditer(text)
+        ]
         text = _SEPARATOR.sub(_blanked, text)
         for start, end in zip([0, *humps], [*humps, len(text)], strict=True):
             for piece in _RUN.finditer(text, start, end):

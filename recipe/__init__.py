@@ -1,0 +1,1 @@
+"""Makes the data in tagger/data. See recipe/README.md."""

@@ -1,0 +1,49 @@
+"""The documents behind the bundled tables: public corpora, and the model-written files in written/."""
+
+import json
+import lzma
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tagger.model import Document
+
+WRITTEN = Path(__file__).parent / "written"
+EMOTIONS = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
+_PLACEHOLDER = re.compile(r"\[(?:NAME|RELIGION|title not known)\]|person ?[xyz]s?\b|_+", re.IGNORECASE)
+
+
+def records(folder: Path, name: str) -> Iterator[dict]:
+    for path in sorted(folder.glob(f"{name}*.jsonl.xz")):
+        with lzma.open(path, "rt", encoding="utf-8") as lines:
+            for record in map(json.loads, lines):
+                tags = [_PLACEHOLDER.sub(" ", tag) for tag in record.get("tags", ())]
+                yield record | {"text": _PLACEHOLDER.sub(" ", record["text"]), "tags": tags}
+
+
+def public(folder: Path, name: str) -> Iterator[Document]:
+    return (Document(record["text"], tuple(record["tags"])) for record in records(folder, name))
+
+
+def list_lines(path: Path) -> list[str]:
+    lines = map(str.strip, path.read_text(encoding="utf-8").splitlines())
+    return [line for line in lines if line and not line.startswith("# ")]
+
+
+def profiled(name: str) -> Iterator[tuple[dict[str, int], str]]:
+    """Lines such as `sadness 3 fear 1: text`, as strengths and text."""
+    for line in list_lines(WRITTEN / name):
+        profile, _, text = line.partition(":")
+        yield {emotion: int(n) for emotion, n in re.findall(r"([a-z]+) (\d)", profile)}, text.strip()
+
+
+def associations() -> Iterator[tuple[dict[str, int], str]]:
+    for strengths, entries in profiled("associations.txt"):
+        yield from ((strengths, entry.strip()) for entry in entries.split(",") if entry.strip())
+
+
+def situations() -> Iterator[Document]:
+    for emotion in (*EMOTIONS, "neutral"):
+        for line in list_lines(WRITTEN / f"{emotion}.txt"):
+            text, *more = map(str.strip, line.split(" | "))
+            yield Document(text, tuple(tag for tag in (emotion, *more) if tag in EMOTIONS))

@@ -1,0 +1,93 @@
+"""Opens the count sources that `--source` names."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagger.counts.bundled import BLENDS, bundled_table, english_rules
+from tagger.counts.engines import open_engine
+from tagger.counts.pool import Weighted, pool
+from tagger.counts.source import CountSource
+from tagger.counts.table import CountTable
+from tagger.errors import UsageError
+from tagger.settings import BUNDLED, Settings
+from tagger.terms.rules import TermRules
+
+_WEIGHTED = re.compile(r"(.+)@(\d+\.?\d*|\.\d+)")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """A run's sources, in the order given. None stands for the bundled tables."""
+
+    given: tuple[tuple[CountSource | None, float], ...]
+
+    def blend(self, use: str) -> list[Weighted]:
+        """The sources for "emotions", "tags" or "pairs". The bundled tables share one weight."""
+        shares = BLENDS[use]
+        blend: list[Weighted] = []
+        for source, weight in self.given:
+            if source:
+                blend.append(Weighted(source, weight))
+            else:
+                unit = weight / (1 if use == "pairs" else sum(shares.values()))
+                blend += [Weighted(bundled_table(name), unit * share) for name, share in shares.items()]
+        return blend
+
+    @property
+    def rules(self) -> TermRules:
+        """Input is spelled as the first source spells it."""
+        return self.blend("pairs")[0].source.rules
+
+    @property
+    def language(self) -> str:
+        return _language(self.blend("pairs")[0].source)
+
+    def pooled(self) -> CountSource:
+        return pool(self.blend("pairs"))
+
+    def table(self) -> CountTable:
+        """The heaviest table, for work that needs a term's whole neighbourhood."""
+        tables = [
+            (source, weight) for source, weight in self.blend("pairs") if isinstance(source, CountTable)
+        ]
+        if not tables:
+            raise UsageError("this needs a count table: a search engine cannot list a term's neighbours")
+        return max(tables, key=lambda table: table[1])[0]
+
+
+def open_sources(settings: Settings) -> Sources:
+    sources = Sources(tuple(_open(spec, settings) for spec in settings.sources or (BUNDLED,)))
+    wanted = settings.lang or sources.language
+    for source, _ in sources.blend("pairs"):
+        if (language := _language(source)) != wanted:
+            raise UsageError(
+                f"the counts in {source.name!r} are for the language {language!r}, not {wanted!r}; "
+                f"make a table with `tagger counts build --lang {wanted}` and give only that as --source"
+            )
+    return sources
+
+
+def _open(spec: str, settings: Settings) -> tuple[CountSource | None, float]:
+    weight = 1.0
+    if (match := _WEIGHTED.fullmatch(spec)) and not Path(spec).exists():
+        spec, weight = match[1], float(match[2])
+        if not weight:
+            raise UsageError("a source's weight must be above 0")
+    if spec == BUNDLED:
+        return None, weight
+    if not Path(spec).is_file():
+        rules = english_rules() if settings.lang in (None, "en") else TermRules(language=settings.lang or "")
+        if engine := open_engine(spec, settings.engine, rules):
+            return engine, weight
+        if "://" in spec:
+            # Not repeated in the message, since a URL may hold a password.
+            raise UsageError(
+                "--source has a URL but names no engine; write opensearch:URL/INDEX or mediawiki:URL"
+            )
+    return CountTable(Path(spec)), weight
+
+
+def _language(source: CountSource) -> str:
+    # A table knows its language without loading its rules.
+    return source.language if isinstance(source, CountTable) else source.rules.language
