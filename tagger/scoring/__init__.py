@@ -1,0 +1,1 @@
+"""Terms × vocabulary → labels with evidence. docs/method.md explains each step."""

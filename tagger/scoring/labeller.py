@@ -1,0 +1,155 @@
+"""Labels items: reads their passages, scores them against each vocabulary, and pools long texts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from tagger.counts.source import CountSource
+from tagger.errors import SourceError
+from tagger.model import Annotation, Concept, Item, Label, Problem, Recipe
+from tagger.pming import Bools, Floats
+from tagger.scoring.occurrences import Occurrences
+from tagger.scoring.passages import Passage, PassageReader, Span, layout
+from tagger.scoring.ranking import Ranker
+from tagger.terms.passages import PASSAGE_LENGTH
+
+T = TypeVar("T")
+#: Passages × labels that are scored at once.
+_CELLS_AT_ONCE = 600_000
+_MOST_PASSAGES_AT_ONCE = 2_000
+
+
+class Machinery(NamedTuple):
+    """What is slow to load, so that a run with nothing to score never loads it."""
+
+    reader: PassageReader
+    rankers: list[Ranker]
+    #: A table that tells which words are of the counts' language, if the run has one.
+    table: CountSource | None
+
+
+class Labeller:
+    def __init__(
+        self, recipes: tuple[Recipe, ...], engines: Sequence[CountSource], load: Callable[[], Machinery]
+    ) -> None:
+        self.recipes = recipes
+        self.remote = bool(engines)
+        self._engines, self._load = engines, load
+
+    @cached_property
+    def _machinery(self) -> Machinery:
+        return self._load()
+
+    def warm(self) -> None:
+        """Load everything now, as before forking workers."""
+        self.label([Item("warm")] if not self.remote else [])
+
+    def unreachable(self) -> dict[str, list[Concept]]:
+        """For each vocabulary, the labels that the counts do not know: only a text that names one gets it."""
+        return {
+            recipe.vocabulary.name: [ranker.concepts[label] for label in ranker.scorer.unknown_labels()]
+            for recipe, ranker in zip(self.recipes, self._machinery.rankers, strict=True)
+        }
+
+    def plan(self, items: Iterable[Item]) -> int:
+        """How many requests labelling these items would send. Raises SourceError if that is too many."""
+        passages = self._machinery.reader.read([(item, spans) for item in items for spans in layout(item)])
+        occurrences = Occurrences.of([passage.terms for passage in passages])
+        requests = 0
+        for engine in self._engines:
+            needs = [ranker.scorer.needs(engine, occurrences) for ranker in self._machinery.rankers]
+            terms = dict.fromkeys(term for terms, _ in needs for term in terms)
+            requests += engine.plan(list(terms), [pair for _, pairs in needs for pair in pairs])
+        return requests
+
+    def label(self, items: Sequence[Item]) -> list[Annotation | Problem]:
+        """An annotation for each item, in order, or a problem where a count source failed it."""
+        try:
+            short = iter(self._label_short([item for item in items if not _is_long(item)]))
+            return [self._label_long(item) if _is_long(item) else next(short) for item in items]
+        except SourceError as error:
+            if len(items) > 1:
+                return [result for item in items for result in self.label([item])]
+            path, record = items[0].path, items[0].record
+            where = f"{path}: record {record}" if path and record else path or record or "the text"
+            return [Problem(where, str(error))]
+
+    def _label_short(self, items: list[Item]) -> Iterator[Annotation]:
+        for batch in self._batches(items):
+            passages = self._machinery.reader.read([(item, next(layout(item))) for item in batch])
+            occurrences = Occurrences.of([passage.terms for passage in passages])
+            found = [ranker.labels(ranker.scorer.score(occurrences)) for ranker in self._machinery.rankers]
+            for item, passage, *by_vocabulary in zip(batch, passages, *found, strict=True):
+                labels = tuple(label for labels in by_vocabulary for label in labels)
+                yield Annotation(item, labels, None if labels else self._why_silent(passage))
+
+    def _label_long(self, item: Item) -> Annotation:
+        reader, rankers, _ = self._machinery
+        tallies = [_Tally(len(ranker.concepts)) for ranker in rankers]
+        first = None
+        for batch in self._batches(layout(item)):
+            passages = reader.read([(item, spans) for spans in batch])
+            first = first or passages[0]
+            occurrences = Occurrences.of([passage.terms for passage in passages])
+            for ranker, tally in zip(rankers, tallies, strict=True):
+                scores = ranker.scorer.score(occurrences)
+                tally.add(scores.values, scores.firm, [spans[0] for spans in batch], occurrences.lengths)
+        labels = [label for pair in zip(rankers, tallies, strict=True) for label in self._pool(item, *pair)]
+        return Annotation(
+            item, tuple(labels), None if labels else self._why_silent(first or Passage([], False))
+        )
+
+    def _pool(self, item: Item, ranker: Ranker, tally: "_Tally") -> Iterator[Label]:
+        """A long text's labels, each with the evidence of its strongest passage."""
+        length = max(tally.length, 1)
+        values, firm = ranker.scorer.pool_passages(tally.total / length, tally.best, tally.firm / length)
+        _, labels, scores = ranker.choose(values[None], firm[None])
+        spans = [Span(*span) for span in tally.best_span[labels].tolist()]
+        passages = self._machinery.reader.read([(item, [span]) for span in spans])
+        again = ranker.scorer.score(Occurrences.of([passage.terms for passage in passages]))
+        evidence = ranker.evidence(again, np.arange(len(labels)), labels)
+        for rank, (label, score, span) in enumerate(
+            zip(labels.tolist(), scores.tolist(), spans, strict=True)
+        ):
+            yield ranker.label(label, rank + 1, score, evidence[rank], (span.start, span.end))
+
+    def _why_silent(self, passage: Passage) -> str | None:
+        if passage.foreign:
+            return "it seems to be in another language than the counts"
+        if not passage.terms:
+            return "it has no words that carry meaning"
+        table = self._machinery.table
+        if table and not table.frequencies([term.text for term in passage.terms]).any():
+            return "the counts know none of its words; it may be in another language"
+        return None
+
+    def _batches(self, things: Iterable[T]) -> Iterator[list[T]]:
+        widest = max(len(ranker.concepts) for ranker in self._machinery.rankers)
+        size = min(_MOST_PASSAGES_AT_ONCE, max(1, _CELLS_AT_ONCE // widest))
+        rest = iter(things)
+        while batch := list(islice(rest, size)):
+            yield batch
+
+
+def _is_long(item: Item) -> bool:
+    return item.fields is None and len(item.text) > PASSAGE_LENGTH
+
+
+class _Tally:
+    """Each label's figures over a long text's passages so far, weighted by their lengths."""
+
+    def __init__(self, labels: int) -> None:
+        self.length = 0.0
+        self.total, self.firm, self.best = np.zeros((3, labels))
+        self.best_span = np.zeros((labels, 2), np.int64)
+
+    def add(self, values: Floats, firm: Bools, spans: list[Span], lengths: Floats) -> None:
+        self.length += lengths.sum()
+        self.total += (values * lengths[:, None]).sum(axis=0)
+        self.firm += (firm * lengths[:, None]).sum(axis=0)
+        rows, better = values.argmax(axis=0), values.max(axis=0) > self.best
+        self.best[better] = values.max(axis=0)[better]
+        self.best_span[better] = np.array([span[:2] for span in spans])[rows[better]]

@@ -1,0 +1,100 @@
+"""An item as the passages that get scored, each with its weighted terms."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from tagger.counts.source import CountSource
+from tagger.model import Item
+from tagger.terms.extract import Extractor, Term
+from tagger.terms.parsing import Parser
+from tagger.terms.passages import PASSAGE_LENGTH, split_passages
+
+#: What a person wrote about a photo weighs more than what its file happens to be called.
+_FIELD_WEIGHTS = {"keyword": 1.2, "branch": 0.8, "name": 0.6, "person": 0.0}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    weight: float = 1.0
+
+
+class Passage(NamedTuple):
+    terms: list[Term]
+    foreign: bool
+
+
+def layout(item: Item) -> Iterator[Sequence[Span]]:
+    """The spans of each passage. A photo's fields are read one by one, and scored together."""
+    if item.fields is None:
+        if len(item.text) <= PASSAGE_LENGTH:
+            yield [Span(0, len(item.text))]
+        else:
+            yield from ([Span(*span)] for span in split_passages(item.text))
+        return
+    spans, position = [], 0
+    for field, text in item.fields.parts():
+        if weight := _FIELD_WEIGHTS.get(field, 1.0):
+            spans += [Span(position + start, position + end, weight) for start, end in split_passages(text)]
+        position += len(text) + 1
+    yield spans
+
+
+class PassageReader:
+    def __init__(
+        self, extractor: Extractor, parser: Parser | None, ignored: Collection[str], table: CountSource | None
+    ) -> None:
+        self._extractor, self._parser, self._table = extractor, parser, table
+        self._ignored = {term for words in ignored if (term := extractor.spell(words))}
+
+    @property
+    def phrases(self) -> Collection[str]:
+        """What the extractor must look for, so that it can be ignored."""
+        return self._ignored
+
+    def read(self, passages: Sequence[tuple[Item, Sequence[Span]]]) -> list[Passage]:
+        texts = [(item.text[span.start : span.end], span.start) for item, spans in passages for span in spans]
+        readings = [self._extractor.read(*text) for text in texts]
+        found = [reading.terms for reading in readings]
+        if self._parser:
+            found = list(
+                self._parser.refine([(*text, terms) for text, terms in zip(texts, found, strict=True)])
+            )
+        results = zip(found, readings, strict=True)
+        read = []
+        for item, spans in passages:
+            kept: list[Term] = []
+            foreign = False
+            for span, (terms, reading) in zip(spans, results, strict=False):
+                if reading.foreign:
+                    terms, foreign = self._without_false_friends(terms), True
+                if self._ignored:
+                    terms = self._without_ignored(terms)
+                if span.weight != 1:
+                    terms = [term._replace(weight=term.weight * span.weight) for term in terms]
+                kept += terms
+            if item.fields and item.fields.people:
+                kept = self._without_people(kept, item)
+            read.append(Passage(kept, foreign))
+        return read
+
+    def _without_false_friends(self, terms: list[Term]) -> list[Term]:
+        """German "Gift" is no present. A word that the counts lack can still name a label."""
+        if not self._table:
+            return []
+        known = self._table.frequencies([term.text for term in terms])
+        return [term for term, frequency in zip(terms, known, strict=True) if not frequency]
+
+    def _without_ignored(self, terms: list[Term]) -> list[Term]:
+        mark = self._extractor.rules.negation_mark
+        spans = [(term.start, term.end) for term in terms if term.text.removeprefix(mark) in self._ignored]
+        return [
+            term for term in terms if not any(term.start < end and start < term.end for start, end in spans)
+        ]
+
+    @staticmethod
+    def _without_people(terms: list[Term], item: Item) -> list[Term]:
+        """Where a photo's people are known, their names in its caption or file name are names too."""
+        assert item.fields
+        names = {word for person in item.fields.people for word in person.split()}
+        return [term for term in terms if item.text[term.start : term.end] not in names]

@@ -1,0 +1,83 @@
+"""From pooled values to the labels that an item gets, each with its evidence."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from tagger.arrays import Integers, places_in_runs
+from tagger.model import Evidence, Label, Vocabulary
+from tagger.pming import Bools, Floats
+from tagger.scoring.scorer import Scorer, Scores
+from tagger.settings import Settings
+
+_DECIMALS = 4
+_MOST_EVIDENCE = 5
+_LEAST_SHARE_OF_STRONGEST = 0.3
+
+
+class Ranker:
+    """One vocabulary's scorer, with the cut-offs of a run."""
+
+    def __init__(self, vocabulary: Vocabulary, scorer: Scorer, settings: Settings) -> None:
+        self.scorer = scorer
+        self._name, self._settings = vocabulary.name, settings
+        self.concepts = [vocabulary.concepts[target.concept] for target in scorer.labels]
+
+    def choose(self, values: Floats, firm: Bools) -> tuple[Integers, Integers, Floats]:
+        """The row, label and score of each row's top labels, best first."""
+        least = self._settings.min_score
+        rows, labels = np.nonzero(firm if least is None else values > 0)
+        found = values[rows, labels]
+        scores = np.minimum(self.scorer.squash(found).round(_DECIMALS), 1)
+        passing = np.flatnonzero((scores > 0) & (scores >= (least or 0)))
+        order = passing[np.lexsort((-found[passing], rows[passing]))]
+        order = order[places_in_runs(rows[order]) < self._settings.top]
+        return rows[order], labels[order], scores[order]
+
+    def labels(self, scores: Scores) -> list[list[Label]]:
+        """The labels of each passage, as items of their own."""
+        rows, labels, values = self.choose(scores.values, scores.firm)
+        evidence = self.evidence(scores, rows, labels)
+        results: list[list[Label]] = [[] for _ in scores.values]
+        for row, label, score, words in zip(
+            rows.tolist(), labels.tolist(), values.tolist(), evidence, strict=True
+        ):
+            results[row].append(self.label(label, len(results[row]) + 1, score, words))
+        return results
+
+    def label(
+        self,
+        label: int,
+        rank: int,
+        score: float,
+        evidence: list[Evidence],
+        passage: tuple[int, int] | None = None,
+    ) -> Label:
+        concept = self.concepts[label]
+        return Label(self._name, concept.name, rank, score, tuple(evidence), concept.parents, passage)
+
+    def evidence(self, scores: Scores, rows: Integers, labels: Integers) -> list[list[Evidence]]:
+        """The strongest terms for each of these labels in its passage."""
+        votes, occurrences = scores.votes, scores.occurrences
+        cells = rows * len(self.concepts) + labels
+        chosen = np.zeros(scores.values.size, bool)
+        chosen[cells] = True
+        heard = np.flatnonzero(chosen[votes.cell] & (votes.strength > 0))
+        heard = heard[np.lexsort((-votes.strength[heard], votes.cell[heard]))]
+        places = places_in_runs(votes.cell[heard])
+        strength = votes.strength[heard]
+        strongest = strength[np.arange(len(heard)) - places]
+        heard = heard[(places < _MOST_EVIDENCE) & (strength >= _LEAST_SHARE_OF_STRONGEST * strongest)]
+
+        voters = votes.occurrence[heard]
+        terms = [occurrences.terms[term] for term in occurrences.term[voters].tolist()]
+        explained = self.scorer.explain(terms, votes.entry[heard])
+        columns = (
+            votes.cell[heard].tolist(),
+            occurrences.start[voters].tolist(),
+            occurrences.end[voters].tolist(),
+        )
+        found: dict[int, list[Evidence]] = defaultdict(list)
+        for term, (distance, counts), cell, start, end in zip(terms, explained, *columns, strict=True):
+            found[cell].append(Evidence(term, distance, start, end, counts))
+        return [found[cell] for cell in cells.tolist()]

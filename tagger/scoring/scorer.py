@@ -1,0 +1,156 @@
+"""What the scorers of emotions and of tags share: from a passage's terms to their votes for labels."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Integers, expand_ranges
+from tagger.counts.pool import Weighted
+from tagger.counts.source import CountSource
+from tagger.model import HitCounts
+from tagger.pming import Bools, Floats
+from tagger.scoring.occurrences import Occurrences
+from tagger.scoring.profiles import Profiles, Tuning
+from tagger.scoring.targets import Target, Targets
+from tagger.settings import Settings
+from tagger.terms.extract import LITERAL
+
+Explanation = tuple[float, tuple[HitCounts, ...]]
+_LARGE_VOCABULARY = 12
+
+
+class Votes(NamedTuple):
+    """What terms say for labels, with a row in each array for every (occurrence, label)."""
+
+    occurrence: Integers
+    #: passage × number of labels + label
+    cell: Integers
+    #: What the scorer needs to explain the vote.
+    entry: Integers
+    strength: Floats
+
+
+class Scores(NamedTuple):
+    """Passages × labels: the pooled values, and which of them pass the default cut-offs."""
+
+    values: Floats
+    firm: Bools
+    votes: Votes
+    #: The occurrences that the votes point to, as the scorer spells them.
+    occurrences: Occurrences
+
+
+class Scorer(ABC):
+    labels: Sequence[Target]
+
+    @abstractmethod
+    def score(self, occurrences: Occurrences) -> Scores: ...
+
+    @abstractmethod
+    def explain(self, terms: Sequence[str], entries: Integers) -> list[Explanation]:
+        """The distance and hit counts of votes from the last call of `score`."""
+
+    @abstractmethod
+    def needs(self, source: CountSource, occurrences: Occurrences) -> tuple[list[str], list[tuple[str, str]]]:
+        """The terms and pairs that scoring would ask of a source."""
+
+    @abstractmethod
+    def unknown_labels(self) -> list[int]: ...
+
+    @abstractmethod
+    def squash(self, values: Floats) -> Floats:
+        """The fixed, strictly increasing map from pooled values to scores."""
+
+    def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:
+        """A long text's values and cut-offs, from each label's figures over the passages."""
+        return mean, firm_share > 0
+
+
+class SeededScorer(Scorer):
+    """The default method's part that does not depend on the kind of vocabulary."""
+
+    tuning: ClassVar[Tuning]
+    #: The pooled value that scores 0.5.
+    midpoint: ClassVar[float]
+
+    def __init__(
+        self, targets: Targets, blend: Sequence[Weighted], bundled: Sequence[Weighted], settings: Settings
+    ) -> None:
+        self.labels = targets.labels
+        self._negation_mark = blend[0].source.rules.negation_mark
+        self._silent = frozenset(targets.silent)
+        self._exclusions: dict[str, list[int]] = defaultdict(list)
+        for label, target in enumerate(self.labels):
+            for phrase in target.exclusions:
+                self._exclusions[phrase].append(label)
+        self._names = {name for target in self.labels for name in target.names}
+        shortlister = None
+        if bundled and len(self.labels) > _LARGE_VOCABULARY and any(s.seed_limit for s, _ in blend):
+            shortlister = Profiles(self.labels, targets.groups, bundled, self.tuning, settings)
+        self._profiles = Profiles(self.labels, targets.groups, blend, self.tuning, settings, shortlister)
+
+    @abstractmethod
+    def _weigh(self, occurrences: Occurrences) -> Occurrences:
+        """The occurrences with this kind's spelling and weights; 0 for those that give no evidence."""
+
+    def explain(self, terms: Sequence[str], entries: Integers) -> list[Explanation]:
+        return self._profiles.explain(terms, entries)
+
+    def needs(self, source: CountSource, occurrences: Occurrences) -> tuple[list[str], list[tuple[str, str]]]:
+        heard = self._heard(occurrences)
+        return self._profiles.needs(source, [heard.terms[n] for n in np.unique(heard.term[heard.weight > 0])])
+
+    def unknown_labels(self) -> list[int]:
+        return self._profiles.unknown_labels()
+
+    def squash(self, values: Floats) -> Floats:
+        return values / (values + self.midpoint)
+
+    def _heard(self, occurrences: Occurrences) -> Occurrences:
+        weighed = self._weigh(occurrences)
+        # Another vocabulary's phrases must not change this one's scores.
+        unasked = weighed.marked(LITERAL) & ~weighed.having(self._names.__contains__)
+        silent = weighed.having(lambda term: term.removeprefix(self._negation_mark) in self._silent)
+        return weighed._replace(weight=weighed.weight * ~(unasked | silent))
+
+    def _vote(self, heard: Occurrences, variant: Bools, repetition: float) -> Votes:
+        """Each distinct term's weighted closeness to its labels. A repeated term gains, ever more slowly."""
+        barred = self._barred(heard)
+        variants = variant.astype(np.int64)
+        variants[list(barred)] = 2 + np.array(list(barred), dtype=np.int64)
+        kept, repeats = heard.distinct(heard.weight, variants)
+        weight = heard.weight[kept] * (1 + repetition * np.log(repeats))
+        owners, entry = gather(self._profiles, heard, kept)
+        label = self._profiles.entries.label[entry]
+        strength = weight[owners] * self._profiles.entries.closeness[entry]
+        occurrence = kept[owners]
+        for place, labels in barred.items():
+            votes = slice(*np.searchsorted(occurrence, [place, place + 1]))
+            strength[votes] *= [voted not in labels for voted in label[votes].tolist()]
+        return Votes(occurrence, heard.passage[occurrence] * len(self.labels) + label, entry, strength)
+
+    def _barred(self, heard: Occurrences) -> dict[int, set[int]]:
+        """For each occurrence inside an excluded phrase, the labels that it may not vote for."""
+        barred: dict[int, set[int]] = defaultdict(set)
+        for place in np.flatnonzero(heard.having(self._exclusions.__contains__)).tolist():
+            first, stop = np.searchsorted(heard.passage, heard.passage[place] + np.arange(2)).tolist()
+            inside = (heard.start[first:stop] >= heard.start[place]) & (
+                heard.end[first:stop] <= heard.end[place]
+            )
+            for other in np.flatnonzero(inside).tolist():
+                barred[first + other].update(self._exclusions[heard.terms[heard.term[place]]])
+        return barred
+
+    def _sum(self, cells: Integers, amounts: Floats | Bools, passages: int) -> Floats:
+        sums = np.bincount(cells, amounts, passages * len(self.labels))
+        return sums.astype(float, copy=False).reshape(passages, len(self.labels))
+
+
+def gather(profiles: Profiles, occurrences: Occurrences, kept: Integers) -> tuple[Integers, Integers]:
+    """The profile entries of the kept occurrences, each after its occurrence's place in `kept`."""
+    used, places = np.unique(occurrences.term[kept], return_inverse=True)
+    starts, stops = profiles.ranges([occurrences.terms[term] for term in used.tolist()])
+    return expand_ranges(starts[places], stops[places])
