@@ -1,10 +1,12 @@
 """tagger's speed and memory beside its peers, each as a whole process with default settings.
 
-    python benchmarks/speed.py [--texts N] [--runs N] [--only PART]...
+    python benchmarks/speed.py [--peers-python FILE] [--texts N] [--runs N] [--only PART]...
 
-It needs the `benchmark` extra, and the corpora from which it makes distinct short texts: each is the
-start of one comment, sentence or caption and the end of another. MiniLM is timed on a sample of them
-and without its start-up, which favours it. Run it on a quiet Linux machine.
+Each short text is the start of one comment, sentence or caption of the corpora and the end of another.
+MiniLM is timed on a sample of them and without its start-up, which favours it.
+
+Keep the `benchmark` extra in an environment of its own and name that with --peers-python: wherever
+PyTorch is installed spaCy imports it, which adds to its time and memory. Use a quiet Linux machine.
 """
 
 import argparse
@@ -61,8 +63,8 @@ class Cost(NamedTuple):
 
 
 class Bench:
-    def __init__(self, folder: Path, corpora: Path, texts: int, runs: int) -> None:
-        self.folder, self.texts, self.runs = folder, texts, runs
+    def __init__(self, folder: Path, corpora: Path, texts: int, runs: int, peers_python: str) -> None:
+        self.folder, self.texts, self.runs, self.peers_python = folder, texts, runs, peers_python
         self.sentences = []
         for name in CORPORA:
             with lzma.open(corpora / f"{name}.jsonl.xz") as lines:
@@ -118,12 +120,13 @@ class Bench:
 
     def peers(self) -> None:
         ours = self.texts / self.annotate(self.rows).seconds
-        self.measure(sys.executable, "-c", MINILM, self.rows)
+        self.measure(self.peers_python, "-c", MINILM, self.rows)
         minilm = float((self.folder / "output").read_text().split()[-1])
         report(f"{self.texts:,} texts, annotated and stored", f"{ours:,.0f}/s")
         report("  against MiniLM", f"{minilm:,.0f}/s", ours / minilm, at_least=30)
-        for name, script in (("NRCLex", NRCLEX), ("spaCy's bare tokenizer", TOKENIZER)):
-            rate = self.texts / self.measure(sys.executable, "-c", script, self.rows).seconds
+        others = ("NRCLex", self.peers_python, NRCLEX), ("spaCy's bare tokenizer", sys.executable, TOKENIZER)
+        for name, python, script in others:
+            rate = self.texts / self.measure(python, "-c", script, self.rows).seconds
             report(f"  against {name}", f"{rate:,.0f}/s", ours / rate)
 
     def jobs(self) -> None:
@@ -189,13 +192,16 @@ def main() -> None:
         "rows": Bench.rows_scale,
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--peers-python", default=sys.executable, help="has the `benchmark` extra")
     parser.add_argument("--texts", type=int, default=200_000, help="the other sizes follow from it")
     parser.add_argument("--runs", type=int, default=7, help="repeats of the short commands")
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--corpora", type=Path, default=ROOT.parent / "shared" / "corpora")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), arguments.corpora, arguments.texts, arguments.runs)
+        bench = Bench(
+            Path(folder), arguments.corpora, arguments.texts, arguments.runs, arguments.peers_python
+        )
         for name in arguments.only or parts:
             parts[name](bench)
 

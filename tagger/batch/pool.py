@@ -28,7 +28,8 @@ class Pool(Generic[Result]):
         self._processes = []
         for _ in range(size):
             ours, theirs = multiprocessing.Pipe()
-            process = multiprocessing.Process(target=_serve, args=(function, theirs), daemon=True)
+            arguments = (function, theirs, gc.get_threshold()[0])
+            process = multiprocessing.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
             self._processes.append(process)
@@ -63,12 +64,13 @@ class Pool(Generic[Result]):
         return result
 
 
-def _serve(function: Callable[..., object], parent: Connection) -> None:
+def _serve(function: Callable[..., object], parent: Connection, gc_threshold: int) -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what becomes of it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # The collector would otherwise write to, and so copy, every page shared with the parent.
     gc.freeze()
+    gc.set_threshold(gc_threshold)
     while True:
         try:
             arguments = parent.recv()

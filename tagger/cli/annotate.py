@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _STDIN = "-"
+# A run makes millions of small objects and next to no cycles. By default, collecting takes 30% of its time.
+_GC_THRESHOLD = 200_000
 
 
 @app.command()
@@ -76,6 +79,7 @@ def annotate(
     """
     paths = paths or []
     _check_inputs(paths, text, name)
+    gc.set_threshold(_GC_THRESHOLD)
 
     from tagger.assembly import make_labeller
     from tagger.batch import Run
@@ -153,11 +157,11 @@ def _inputs(paths: list[str], text: str | None, name: str | None, exclude: list[
 
 
 def _stdin(name: str | None) -> Item | Problem:
-    from tagger.textfiles import decode
+    from tagger.textfiles import decode, past_limit
 
     data = sys.stdin.buffer.read(limits.TEXT_BYTES + 1) if sys.stdin else b""
     if len(data) > limits.TEXT_BYTES:
-        return Problem("stdin", f"is larger than the limit of {limits.TEXT_BYTES // limits.MEGABYTE} MB")
+        return Problem("stdin", past_limit("the text", limits.TEXT_BYTES))
     try:
         return _direct("stdin", decode(data, "stdin"), name)
     except InputError as error:

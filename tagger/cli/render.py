@@ -16,22 +16,28 @@ _WORDS = 5
 _LEAST_WIDTH = 60
 
 
-def print_annotations(
-    annotations: Iterable[Annotation], format: Format, reasons: Mapping[str, str] | None = None
-) -> None:
-    """`reasons` gives, for each vocabulary that the table must account for, why it may have no label."""
+def print_annotations(annotations: Iterable[Annotation], format: Format) -> None:
     if format is Format.CSV:
         table = long_table(annotations)
         print_csv(table.rows, table.columns)
     elif format is Format.TABLE:
-        width = max(shutil.get_terminal_size((100, 0)).columns, _LEAST_WIDTH)
-        for number, annotation in enumerate(annotations):
-            print(*[""] * bool(number), *_block(annotation, reasons or {}, width), sep="\n")
+        print_blocks(table_block(annotation, {}) for annotation in annotations)
     else:
         print_json((annotation.to_json() for annotation in annotations), format)
 
 
-def short_path(path: str) -> str:
+def table_block(annotation: Annotation, reasons: Mapping[str, str]) -> str:
+    """`reasons` gives, for each vocabulary that must be accounted for, why it may have no label."""
+    width = max(shutil.get_terminal_size((100, 0)).columns, _LEAST_WIDTH)
+    return "\n".join(_lines(annotation, reasons, width))
+
+
+def print_blocks(blocks: Iterable[str]) -> None:
+    for number, block in enumerate(blocks):
+        print("\n" * bool(number) + block)
+
+
+def _short_path(path: str) -> str:
     """Relative, where it lies under the current folder."""
     try:
         return str(Path(path).relative_to(Path.cwd()))
@@ -39,7 +45,7 @@ def short_path(path: str) -> str:
         return path
 
 
-def _block(annotation: Annotation, reasons: Mapping[str, str], width: int) -> Iterator[str]:
+def _lines(annotation: Annotation, reasons: Mapping[str, str], width: int) -> Iterator[str]:
     item, labels, note = annotation
     yield from _heading(item, width)
     if not labels and (note or not reasons):
@@ -62,7 +68,7 @@ def _block(annotation: Annotation, reasons: Mapping[str, str], width: int) -> It
 
 
 def _heading(item: Item, width: int) -> Iterator[str]:
-    place = filter(None, [item.path and short_path(item.path), item.record and f"#{item.record}"])
+    place = filter(None, [item.path and _short_path(item.path), item.record and f"#{item.record}"])
     name = printable(" ".join(place))
     opening = item.text[: 4 * width].replace("\n", " · " if item.fields else " ")
     opening = printable(" ".join(opening.split()))

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from tagger.batch import Run, as_is
+from tagger.batch import Run
 from tagger.batch.plan import Input
 from tagger.cli.output import Format, bar, counted, json_line, print_json, print_table, say
 from tagger.cli.progress import Progress
-from tagger.cli.render import print_annotations
+from tagger.cli.render import print_annotations, print_blocks, table_block
 from tagger.model import Annotation, Problem
 
 Result = TypeVar("Result")
 
 #: A table of more items gives way to totals.
-TABLE_ITEMS = 30
+_TABLE_ITEMS = 30
 _TOP_LABELS = 8
 _NAMED_LABELS = 3
 _TOTALS = ("vocabulary", "commonest labels", "items", "share of the annotated")
@@ -44,13 +45,13 @@ def print_results(
         with closing(results(Annotation.to_json)) as values:
             print_json(values, format)
     elif format is Format.CSV:
-        with closing(results(as_is)) as annotations:
+        with closing(results(_without_text)) as annotations:
             print_annotations(annotations, format)
     else:
-        few = list(results(as_is, TABLE_ITEMS))
+        few = list(results(partial(table_block, reasons=_reasons(run, min_score)), _TABLE_ITEMS))
         progress.close()
-        if run.summary.annotated + run.summary.unchanged <= TABLE_ITEMS:
-            print_annotations(few, format, _reasons(run, min_score))
+        if run.summary.annotated + run.summary.unchanged <= _TABLE_ITEMS:
+            print_blocks(few)
         elif run.summary.labels:
             _print_totals(run)
 
@@ -90,6 +91,10 @@ def say_summary(run: Run, database: Path | None) -> None:
 
 def _as_line(annotation: Annotation) -> str:
     return json_line(annotation.to_json())
+
+
+def _without_text(annotation: Annotation) -> Annotation:
+    return annotation._replace(item=annotation.item._replace(text=""))
 
 
 def _reasons(run: Run, min_score: float | None) -> dict[str, str]:

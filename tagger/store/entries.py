@@ -13,7 +13,6 @@ LabelRow = tuple[int, int, int, float, str, str | None]
 CountsRow = tuple[int, int, str, str]
 
 _REMEMBERED_TERMS = 400_000
-_HASHED_AT_ONCE = 1_000_000
 
 
 class Entry(NamedTuple):
@@ -26,18 +25,16 @@ class Entry(NamedTuple):
     digest: str
     note: str | None
     fields: str | None
-    text: str
+    #: UTF-8. One emoji makes a `str` four bytes a character, which counts in a very long text.
+    text: bytes
     keywords: tuple[str, ...]
     labels: list[LabelRow]
     counts: list[CountsRow]
 
 
 def content_digest(item: Item) -> str:
-    hashed = hashlib.blake2b(digest_size=10)
     content = item.text if item.fields is None else to_json(item.fields.to_json())
-    for start in range(0, len(content), _HASHED_AT_ONCE):
-        hashed.update(content[start : start + _HASHED_AT_ONCE].encode(errors="surrogatepass"))
-    return hashed.hexdigest()
+    return hashlib.blake2b(content.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
 class Encoder:
@@ -58,7 +55,7 @@ class Encoder:
             content_digest(item),
             annotation.note,
             to_json(fields.to_json()) if fields else None,
-            item.text,
+            item.text.encode(),
             _keywords(fields) if fields else (),
             [self._row(label, counts) for label in annotation.labels],
             counts,

@@ -18,10 +18,11 @@ from tagger.store.schema import NO_FILE
 from tagger.store.verdicts import LABEL_COLUMNS, apply_verdicts, judged
 
 _ROWS_A_STATEMENT = 2_000
-_CACHE_KILOBYTES = 100_000
+_CACHE_KILOBYTES = 64_000
 _LISTED = "(SELECT value FROM json_each(?))"
 _ITEM_VALUES = ("kind", "numbered", "digest", "note", "fields", "text", "recipes")
 _INSERT_ITEMS = f"INSERT INTO items (id, file_id, record, {', '.join(_ITEM_VALUES)})"
+_ITEM_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?"
 _OR_UPDATE = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(f"{c} = excluded.{c}" for c in _ITEM_VALUES)
 
 
@@ -138,7 +139,7 @@ class Writer:
                 keywords += [(keyword, item_id) for keyword in entry.keywords]
         if again:
             self._clear(again, changed)
-        self._insert(_INSERT_ITEMS, items, _OR_UPDATE)
+        self._insert(_INSERT_ITEMS, items, _ITEM_MARKS, _OR_UPDATE)
         self._insert("INSERT INTO labels", labels)
         self._insert("INSERT INTO keywords", keywords)
         for item_id in judged(self.db, list(ids.values())):
@@ -179,12 +180,12 @@ class Writer:
         )
         return to_json(sorted(self._recipe_ids.union(recipe_id for (recipe_id,) in others)))
 
-    def _insert(self, head: str, rows: Sequence[Sequence[Any]], tail: str = "") -> None:
+    def _insert(self, head: str, rows: Sequence[Sequence[Any]], marks: str = "", tail: str = "") -> None:
         # Many rows a statement, because FTS5 writes out its pending index after each one.
         for start in range(0, len(rows), _ROWS_A_STATEMENT):
             some = rows[start : start + _ROWS_A_STATEMENT]
-            marks = f"({','.join('?' * len(some[0]))})"
+            row = f"({marks or ','.join('?' * len(some[0]))})"
             self.db.conn.execute(
-                f"{head} VALUES {','.join([marks] * len(some))} {tail}",
+                f"{head} VALUES {','.join([row] * len(some))} {tail}",
                 list(itertools.chain.from_iterable(some)),
             )
