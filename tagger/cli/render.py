@@ -37,7 +37,7 @@ def print_blocks(blocks: Iterable[str]) -> None:
         print("\n" * bool(number) + block)
 
 
-def _short_path(path: str) -> str:
+def short_path(path: str) -> str:
     """Relative, where it lies under the current folder."""
     try:
         return str(Path(path).relative_to(Path.cwd()))
@@ -68,7 +68,7 @@ def _lines(annotation: Annotation, reasons: Mapping[str, str], width: int) -> It
 
 
 def _heading(item: Item, width: int) -> Iterator[str]:
-    place = filter(None, [item.path and _short_path(item.path), item.record and f"#{item.record}"])
+    place = filter(None, [item.path and short_path(item.path), item.record and f"#{item.record}"])
     name = printable(" ".join(place))
     opening = item.text[: 4 * width].replace("\n", " · " if item.fields else " ")
     opening = printable(" ".join(opening.split()))
