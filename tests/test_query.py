@@ -278,6 +278,12 @@ def test_an_unknown_label_is_no_failure(cli, database):
     assert (done.stdout, done.stderr) == ("", "no label joyy; did you mean joy?\n")
 
 
+def test_expand_finds_by_meaning_and_says_what_it_added(cli):
+    store(os.environ["TAGGER_DB"], [photo("/a.jpg", label("beach")), photo("/b.jpg", label("dog"))])
+    done = cli("query", "seaside", "--expand", "--paths")
+    assert (done.stdout, done.stderr) == ("/a.jpg\n", "seaside: added beach\n")
+
+
 def test_a_syntax_error_is_pointed_at(cli):
     assert cli("query", "喜び AND (lake", status=2).stderr.splitlines() == [
         "tagger: query, column 8: this ( is never closed",

@@ -1,17 +1,25 @@
 """`tagger query`."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterable
 from itertools import chain, islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption
+from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption, SourceOption
 from tagger.cli.output import Format, printable, say
 from tagger.cli.selection import ExpressionArgument, LimitOption, quick_imports, read_expression, say_hints
 from tagger.errors import UsageError
+from tagger.settings import BUNDLED, Settings
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+    from tagger.meaning.expansion import Expander
 
 app = typer.Typer()
 
@@ -20,6 +28,10 @@ app = typer.Typer()
 def query(
     words: ExpressionArgument = None,
     limit: LimitOption = None,
+    expand: Annotated[
+        bool, typer.Option("--expand", help="Let each bare word also find the labels that it means.")
+    ] = False,
+    source: SourceOption = None,
     count: Annotated[bool, typer.Option("--count", help="Print only the number of matches.")] = False,
     paths: Annotated[bool, typer.Option("--paths", help="Print only the files, each once.")] = False,
     null: Annotated[bool, typer.Option("-0", "--null", help="Like --paths, for xargs -0.")] = False,
@@ -44,12 +56,20 @@ def query(
 
     if count and (paths or null):
         raise UsageError("give --count or --paths, not both")
+    if source and not expand:
+        raise UsageError("--source gives the counts for --expand, and does nothing without it")
     expression = read_expression(words)
     with open_database(database) as db:
-        ids = matching_ids(db, expression, limit=limit)
+        expander = _expander(db, source) if expand else None
+        ids = matching_ids(db, expression, limit=limit, expand=expander)
+        added = expander.added if expander else {}
+        for word, names in added.items():
+            say(f"{word}: added {', '.join(names)}")
+        if expand and not added:
+            say("--expand added nothing")
         first = list(islice(ids, 1))
         ids = chain(first, ids)
-        if not say_hints(db, expression) and not first and not count:
+        if not say_hints(db, expression, added) and not first and not count:
             say("no match")
         if count:
             print(sum(1 for _ in ids))
@@ -57,6 +77,12 @@ def query(
             _print_paths(paths_of(db, ids), null)
         else:
             print_annotations(load_items(db, ids), format)
+
+
+def _expander(db: Database, sources: list[str] | None) -> Expander:
+    from tagger.meaning.expansion import Expander
+
+    return Expander(db, Settings(sources=tuple(sources or [BUNDLED])))
 
 
 def _print_paths(paths: Iterable[str], null: bool) -> None:

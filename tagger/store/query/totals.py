@@ -44,7 +44,7 @@ def totals(db: Database, expression: str | None = None) -> Totals:
             values,
         ).fetchone()
         (tagged,) = db.execute(
-            f"SELECT count(DISTINCT item_id) FROM labels WHERE item_id {within}", values
+            f"SELECT count(*) FROM (SELECT 1 FROM labels WHERE item_id {within} GROUP BY item_id)", values
         ).fetchone()
         rows = db.execute(
             f"""SELECT vocabularies.name, concepts.name, parents, given, mean FROM (
