@@ -79,3 +79,10 @@ def test_first_runs_may_race(tmp_path, attempt):
         racer.join()
     with open_database(tmp_path / "a.db") as db:
         assert db["files"].count_where("stamp = 'here'") == 4
+
+
+def test_a_writer_gives_up_on_a_lock_that_never_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("tagger.store.database.BUSY_SECONDS", 0)
+    path = tmp_path / "a.db"
+    with open_database(path, create=True) as db, transaction(db), pytest.raises(StoreError, match="locked"):
+        create(path)

@@ -2,6 +2,7 @@
 
 import itertools
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -19,9 +20,9 @@ class Recorder:
         self._writer = writer
         self._summary = summary
         self._present = present
-        # Items met, and records that failed, since the end of the last file of rows.
+        # Items met since the end of the last file of rows, and each file's records that failed.
         self._seen = array("q")
-        self._spared: set[str] = set()
+        self._spared: defaultdict[str | None, set[str]] = defaultdict(set)
 
     def record(self, batches: Sequence[Done]) -> Iterator[Any]:
         """Store the batches now, in one transaction, and give their results and problems."""
@@ -55,7 +56,7 @@ class Recorder:
                 yield from self._drop_gone_rows(outcome)
             elif isinstance(outcome, Unscored):
                 self._summary.failed += 1
-                self._spared.add(outcome.record or "")
+                self._spared[outcome.path].add(outcome.record or "")
                 yield outcome.problem
             else:
                 self._summary.failed += not outcome.warning
@@ -63,10 +64,11 @@ class Recorder:
 
     def _drop_gone_rows(self, end: EndOfRows) -> Iterator[Problem]:
         assert self._writer
+        spared = self._spared.pop(end.path, set())
         if end.numbered:
-            self._spared.update(map(str, end.bad_rows))
-        gone = self._writer.unseen_rows(end.path, self._seen, self._spared)
-        self._seen, self._spared = array("q"), set()
+            spared.update(map(str, end.bad_rows))
+        gone = self._writer.unseen_rows(end.path, self._seen, spared)
+        self._seen = array("q")
         if gone and end.bad_rows and not end.numbered:
             cause = f"stored rows that were not found ({len(gone):,}) are kept until its bad rows are mended"
             yield Problem(end.path, cause, warning=True)

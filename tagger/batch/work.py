@@ -30,6 +30,7 @@ class Unscored(NamedTuple):
     """An item that was read but failed, and so keeps its earlier labels."""
 
     problem: Problem
+    path: str | None
     record: str | None
 
 
@@ -69,7 +70,7 @@ class Work:
                 outcomes.append(step)
             elif isinstance(result := next(results), Problem):
                 states.pop(step.path, None)
-                outcomes.append(Unscored(result, step.record))
+                outcomes.append(Unscored(result, step.path, step.record))
             else:
                 _count(result, summary)
                 named = step.path is not None or step.record is not None
@@ -93,7 +94,8 @@ def read_steps(steps: Iterable[Step], states: dict[str | None, FileState]) -> It
             if isinstance(read, Item) and not all(map(is_unicode, read[:3])):
                 states.pop(read.path, None)
                 where = ", record ".join(filter(None, (read.path or "the text", read.record)))
-                yield Unscored(Problem(where, "is not valid Unicode; save it as UTF-8"), None)
+                problem = Problem(where, "is not valid Unicode; save it as UTF-8")
+                yield Unscored(problem, read.path, read.record if is_unicode(read.record) else None)
             else:
                 yield read
 

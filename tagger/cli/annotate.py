@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import sys
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ _GC_THRESHOLD = 200_000
 def annotate(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH...", help="Texts, images, folders, CSV or JSON Lines; - for stdin."),
+        typer.Argument(metavar="PATH", help="Texts, images, folders, CSV or JSON Lines; - for stdin."),
     ] = None,
     text: Annotated[str | None, typer.Option("--text", metavar="TEXT", help="A text to label.")] = None,
     name: Annotated[
@@ -80,6 +81,8 @@ def annotate(
     paths = paths or []
     _check_inputs(paths, text, name)
     gc.set_threshold(_GC_THRESHOLD)
+    # Python's last collection would spend a tenth of a second on memory that is about to go anyway.
+    atexit.register(gc.freeze)
 
     from tagger.assembly import make_labeller
     from tagger.batch import Run

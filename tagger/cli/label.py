@@ -16,7 +16,7 @@ app = typer.Typer()
 def label(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Stored files. Omit for a text stored with --id."),
+        typer.Argument(metavar="PATH", help="Stored files. Omit for a text stored with --id."),
     ] = None,
     record: Annotated[
         str | None, typer.Option("--record", metavar="ID", help="A row's id or number, or a text's --id.")

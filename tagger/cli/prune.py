@@ -18,7 +18,7 @@ _NAMED_FOLDERS = 3
 @app.command()
 def prune(
     under: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Look only here.  [default: everywhere]")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Look only here.  [default: everywhere]")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Forget them without asking.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,

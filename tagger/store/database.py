@@ -54,7 +54,7 @@ def open_database(
 def transaction(db: Database) -> Iterator[None]:
     """All or nothing. It takes the write lock first, so it waits for other writers instead of failing."""
     try:
-        db.execute("BEGIN IMMEDIATE")
+        _wait_for_lock(db, "BEGIN IMMEDIATE")
         yield
         db.commit()
     finally:
@@ -103,15 +103,23 @@ def _is_blank(db: Database, path: Path) -> bool:
 
 
 def _migrate(db: Database) -> None:
-    deadline = time.monotonic() + BUSY_SECONDS
-    while db.journal_mode != "wal":
-        try:
-            db.enable_wal()
-            break
-        except sqlite3.OperationalError as error:
-            # SQLite does not wait for this lock by itself.
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+    _wait_for_lock(db, "PRAGMA journal_mode = WAL")
     with transaction(db):
         migrations.apply(db)
+
+
+def _wait_for_lock(db: Database, sql: str) -> None:
+    """SQLite's own waiting is deaf to Ctrl-C, and does not cover a change of journal mode."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        while True:
+            try:
+                db.execute(sql).fetchall()
+                return
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.005)
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")

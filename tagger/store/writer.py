@@ -2,9 +2,9 @@
 
 import itertools
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from sqlite_utils import Database
@@ -17,7 +17,9 @@ from tagger.store.files import Files, FileState
 from tagger.store.schema import NO_FILE
 from tagger.store.verdicts import LABEL_COLUMNS, apply_verdicts, judged
 
-_ROWS_A_STATEMENT = 2_000
+Row = TypeVar("Row")
+
+_ROWS_A_STATEMENT = 2_048
 _CACHE_KILOBYTES = 64_000
 _LISTED = "(SELECT value FROM json_each(?))"
 _ITEM_VALUES = ("kind", "numbered", "digest", "note", "fields", "text", "recipes")
@@ -148,8 +150,7 @@ class Writer:
 
     def _earlier(self, file_id: int, records: list[str | None]) -> dict[str | None, tuple[int, str, str]]:
         found = {}
-        for start in range(0, len(records), _ROWS_A_STATEMENT):
-            some = records[start : start + _ROWS_A_STATEMENT]
+        for some in _chunks(records):
             rows = self.db.conn.execute(
                 f"SELECT record, id, digest, recipes FROM (VALUES {','.join(['(?)'] * len(some))})"
                 " CROSS JOIN items ON file_id = ? AND record IS column1",
@@ -182,10 +183,19 @@ class Writer:
 
     def _insert(self, head: str, rows: Sequence[Sequence[Any]], marks: str = "", tail: str = "") -> None:
         # Many rows a statement, because FTS5 writes out its pending index after each one.
-        for start in range(0, len(rows), _ROWS_A_STATEMENT):
-            some = rows[start : start + _ROWS_A_STATEMENT]
+        for some in _chunks(rows):
             row = f"({marks or ','.join('?' * len(some[0]))})"
             self.db.conn.execute(
                 f"{head} VALUES {','.join([row] * len(some))} {tail}",
                 list(itertools.chain.from_iterable(some)),
             )
+
+
+def _chunks(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
+    """In sizes that are powers of two, so that a few prepared statements serve a whole run."""
+    start, size = 0, _ROWS_A_STATEMENT
+    while start < len(rows):
+        while start + size > len(rows):
+            size //= 2
+        yield rows[start : start + size]
+        start += size
