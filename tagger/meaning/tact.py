@@ -1,0 +1,46 @@
+"""What search by meaning keeps out of its answers. Counts repeat the prejudices of their corpus."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from tagger.english import english_knowledge
+from tagger.locations import LEXICONS
+from tagger.pming import Bools
+from tagger.terms.extract import Extractor
+from tagger.textfiles import is_comment
+
+
+class Tact:
+    """Marks, among `terms`, the slurs, the groups of people, and the crimes, illnesses and other harms."""
+
+    def __init__(self, terms: Sequence[str], extractor: Extractor) -> None:
+        groups, sensitive, harms, offensive = (
+            set(map(extractor.spell, words if extractor.rules.language == "en" else ()))
+            for words in (
+                english_knowledge().groups,
+                english_knowledge().sensitive,
+                _listed("harms"),
+                _listed("offensive"),
+            )
+        )
+        self.offensive = _holding(terms, offensive)
+        self.harms = _holding(terms, sensitive - groups | harms) | self.offensive
+        # Some, such as "homeless", count as both.
+        self.groups = _holding(terms, groups - harms | set(map(extractor.spell, _listed("peoples"))))
+
+    def avoided(self, asked: Sequence[int]) -> Bools:
+        """Slurs always, harms when a group was asked about, and groups when a harm was."""
+        places = list(asked)
+        harm_asked = (self.harms & ~self.groups)[places].any()
+        avoided: Bools = self.offensive | self.harms & self.groups[places].any() | self.groups & harm_asked
+        return avoided
+
+
+def _holding(terms: Sequence[str], listed: Collection[str]) -> Bools:
+    return np.array([term in listed or any(word in listed for word in term.split()) for term in terms])
+
+
+def _listed(name: str) -> list[str]:
+    lines = (LEXICONS / "english" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [entry for line in lines if not is_comment(line) for entry in line.split(", ")]
