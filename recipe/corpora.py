@@ -5,7 +5,9 @@ import lzma
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from tagger.english import word_list
 from tagger.model import Document
 
 WRITTEN = Path(__file__).parent / "written"
@@ -13,7 +15,7 @@ EMOTIONS = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
 _PLACEHOLDER = re.compile(r"\[(?:NAME|RELIGION|title not known)\]|person ?[xyz]s?\b|_+", re.IGNORECASE)
 
 
-def records(folder: Path, name: str) -> Iterator[dict]:
+def records(folder: Path, name: str) -> Iterator[dict[str, Any]]:
     for path in sorted(folder.glob(f"{name}*.jsonl.xz")):
         with lzma.open(path, "rt", encoding="utf-8") as lines:
             for record in map(json.loads, lines):
@@ -23,6 +25,13 @@ def records(folder: Path, name: str) -> Iterator[dict]:
 
 def public(folder: Path, name: str) -> Iterator[Document]:
     return (Document(record["text"], tuple(record["tags"])) for record in records(folder, name))
+
+
+def goemotions(folder: Path) -> Iterator[Document]:
+    """Comments with their Ekman groups and fine labels; a neutral one has no tags."""
+    for record in records(folder, "goemotions"):
+        tags = dict.fromkeys(record["tags"] + record["fine"])
+        yield Document(record["text"], tuple(tag for tag in tags if tag != "neutral"))
 
 
 def list_lines(path: Path) -> list[str]:
@@ -40,10 +49,17 @@ def profiled(name: str) -> Iterator[tuple[dict[str, int], str]]:
 def associations() -> Iterator[tuple[dict[str, int], str]]:
     for strengths, entries in profiled("associations.txt"):
         yield from ((strengths, entry.strip()) for entry in entries.split(",") if entry.strip())
+    yield from (({"sadness": 2}, loss) for loss in word_list("losses"))
 
 
-def situations() -> Iterator[Document]:
-    for emotion in (*EMOTIONS, "neutral"):
-        for line in list_lines(WRITTEN / f"{emotion}.txt"):
+def topics() -> Iterator[Document]:
+    for line in list_lines(WRITTEN / "topics.txt"):
+        yield Document("", tuple(line.replace(":", ",").split(",")))
+
+
+def situations(kind: str = "*") -> Iterator[Document]:
+    """Texts filed by emotion, one a line; ` | fear` adds a second emotion."""
+    for path in sorted(WRITTEN.glob(f"{kind}/*.txt")):
+        for line in list_lines(path):
             text, *more = map(str.strip, line.split(" | "))
-            yield Document(text, tuple(tag for tag in (emotion, *more) if tag in EMOTIONS))
+            yield Document(text, tuple(tag for tag in (path.stem, *more) if tag in EMOTIONS))

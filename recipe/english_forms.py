@@ -74,17 +74,22 @@ class Lemmatiser:
         if word.endswith("s") and self._dictionary.get(word) not in (None, word):
             # "paintings" is a painting, whatever that becomes.
             return base if part != "n" else self._fixed.get(base) or self._lemma(base)
+        own, inflected = wordnet.total_uses(word, "nar"), wordnet.total_uses(base, part)
+        if word.endswith(("ing", "ed")) and self._is_mostly_a_thing(base):
+            return word
         if not wordnet.has(word):
             is_name = word not in self._dictionary and self._seen[word] > self._seen[base]
             return word if is_name else base
-        own, inflected = wordnet.total_uses(word, "nar"), wordnet.total_uses(base, part)
         if word.endswith("s"):
             return base if inflected > own and self._seen[base] > self._seen[word] / 2 else word
-        if part == "v" and wordnet.total_uses(base, "na") > inflected and word.endswith(("ing", "ed")):
-            return word
         if part == "a" and wordnet.has(word, "nv"):
             return word
-        return base if inflected > 3 * own or inflected == own == 0 and word.endswith("ed") else word
+        return base if inflected > own or (inflected == own == 0 and word.endswith("ed")) else word
+
+    def _is_mostly_a_thing(self, word: str) -> bool:
+        senses = self._wordnet.senses.get((word, "n"))
+        as_noun, as_verb = (self._wordnet.total_uses(word, part) for part in "nv")
+        return bool(senses and senses[0].is_thing and as_noun > as_verb)
 
     def _outside_wordnet(self, word: str) -> str:
         lemma = self._dictionary.get(word, word)

@@ -23,8 +23,6 @@ from tagger.vocabulary import bundled_names, load_vocabulary
 LISTS = Path(__file__).parent / "english"
 _WORD = re.compile(r"[a-z]+")
 _OTHER_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "tr", "id", "ro", "fi", "cs", "ru"]
-#: WordNet's animals, foods and plants, whose names mislead however rare they are: tiger lily, sea horse.
-_LIVING = {5, 13, 20}
 _PLAIN_MODIFIERS = set(
     "black white red green blue yellow brown gray pink orange purple golden silver dark light big little "
     "small large great old young new long short high low hot cold wild good bad top".split()
@@ -35,7 +33,9 @@ def english_rules(wordnet: WordNet, texts: list[str]) -> TermRules:
     lists = tomllib.loads((LISTS / "function-words.toml").read_text(encoding="utf-8"))
     fixed = lists.pop("forms")
     sets = {name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()}
-    fixed = {word: word for word in sets.pop("own_forms") | sets["stop_words"]} | fixed
+    labels = {word for word in _lexicon_entries() if _WORD.fullmatch(word) and word.endswith(("ing", "ed"))}
+    own = sets.pop("own_forms") | sets["stop_words"] | {word for word in labels if wordnet.has(word)}
+    fixed = {word: word for word in own} | fixed
     seen = Counter(word for text in texts for word in _WORD.findall(text.lower()))
     foreign, shared = _foreign_words(wordnet, seen)
     forms = _forms(wordnet, seen, fixed)
@@ -117,26 +117,31 @@ def _phrases(wordnet: WordNet, extractor: Extractor, texts: list[str]) -> tuple[
     forms = extractor.rules.forms
     uses: Counter[str] = Counter()
     for text in texts:
-        uses.update(m[2] for m in index.matches([forms.get(w, w) for w in _WORD.findall(text.lower())]))
+        uses.update(m[2] for m in index.find([forms.get(w, w) for w in _WORD.findall(text.lower())]))
 
     phrases = {}
     for phrase, (lemma, senses) in candidates.items():
         proper = not any(lemma in sense.words for sense in senses)
         kept = _meaningful_words(wordnet, extractor, phrase.split(), senses)
-        misleading = senses[0].category in _LIVING and len(kept) < 2
+        # These mislead however rare they are: tiger lily, sea horse.
+        misleading = senses[0].is_living_or_food and len(kept) < 2
         if uses[phrase] >= (40 if proper else 2 if misleading else 10):
             phrases[phrase] = "" if proper and senses[0].category == 18 else content(kept)
     for entry in _lexicon_entries():
         phrase = extractor.spell(entry)
         if " " in phrase and phrase.split()[0] not in ("the", "a"):
             phrases.setdefault(phrase, content(phrase.split()))
-    for _, entry in associations():
-        if " " in (phrase := extractor.spell(entry)):
-            phrases.setdefault(phrase, content(phrase.split()))
+    emotional = {extractor.spell(entry) for _, entry in associations()}
+    for phrase in emotional:
+        phrases.setdefault(phrase, content(phrase.split()))
+    empty = set(map(extractor.spell, list_lines(LISTS / "empty-phrases.txt")))
     for line in list_lines(LISTS / "phrases.txt"):
         phrase, _, kept_words = line.partition(" = ")
-        phrases[extractor.spell(phrase)] = extractor.spell(kept_words)
-    empty = set(map(extractor.spell, list_lines(LISTS / "empty-phrases.txt")))
+        phrase = extractor.spell(phrase)
+        phrases[phrase] = extractor.spell(kept_words)
+        # "For example" and its like are stop words in all but length.
+        if phrase.split()[0] in stop_words and " " in phrase and not kept_words and phrase not in emotional:
+            empty.add(phrase)
     phrases |= dict.fromkeys(empty, "")
     return {phrase: kept for phrase, kept in sorted(phrases.items()) if " " in phrase}, empty
 

@@ -19,6 +19,15 @@ class Synset:
     pointers: tuple[tuple[str, str, str], ...]
 
     @property
+    def is_thing(self) -> bool:
+        """An animal, artefact, body part, food, natural object, person or plant."""
+        return self.category in (5, 6, 8, 13, 17, 18, 20)
+
+    @property
+    def is_living_or_food(self) -> bool:
+        return self.category in (5, 13, 20)
+
+    @property
     def definition(self) -> str:
         return self.gloss.split('; "')[0]
 

@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping
 from recipe.wordnet import Synset, WordNet
 from tagger.terms.extract import Extractor
 
-#: WordNet's lexicographer files for animals, artefacts, body parts, food, natural objects, people and plants.
-_THINGS = {5, 6, 8, 13, 17, 18, 20}
-_PERSON = 18
 _MOST_KINDS = 250
 #: Words so broad that their kinds would name them in nearly any text.
-_TOO_MANY_KINDS = 2_500
+_TOO_BROAD = {"artifact", "instrumentality", "organism", "device", "structure", "object", "matter", "body"}
+#: Each with the number of its sense.
 _SENSITIVE_ROOTS = [
-    ("disease", 0), ("illness", 0), ("disorder", 0), ("mental illness", 0), ("crime", 0), ("criminal", 0),
-    ("religious person", 0), ("religion", 0), ("religion", 1), ("sexual activity", 0), ("ethnic group", 0),
-    ("drug of abuse", 0), ("person of color", 0), ("sick person", 0), ("disability", 0),
-]  # fmt: skip
+    *(
+        (word, 0)
+        for word in ("disease", "illness", "disorder", "mental illness", "sick person", "disability")
+    ),
+    *((word, 0) for word in ("crime", "criminal", "sexual activity", "narcotic")),
+    *((word, 0) for word in ("religion", "religious person", "ethnic group", "person of color")),
+    ("religion", 1),
+]
 
 
 def wordnet_facts(
@@ -29,11 +31,15 @@ def wordnet_facts(
         term = extractor.spell(word) if part == "n" else ""
         if not term or term in extractor.rules.stop_words or (term != word and wordnet.has(term, "n")):
             continue
-        if term not in frequencies and (" " in term or senses[0].category not in (5, 13, 20)):
+        if term not in frequencies and (" " in term or not senses[0].is_living_or_food):
             continue
-        if senses[0].category in _THINGS:
+        if senses[0].is_thing:
             things.add(term)
+        # "Robin" and "Brent" are birds in WordNet, and names in most texts.
+        is_name = term in extractor.rules.names or any(word not in sense.words for sense in senses[:2])
         if _usual_share(wordnet, word) >= 0.7 and word in senses[0].words:
+            if is_name and not wordnet.total_uses(word, "n"):
+                continue
             usual[term] = senses[0]
         elif word in senses[0].words:
             ambiguous.add(term)
@@ -43,17 +49,11 @@ def wordnet_facts(
         for synset in (sense, *wordnet.ancestors(sense)):
             kinds[synset].add(term)
     listed = {}
-    for term in sorted(things | usual.keys()):
-        senses = (
-            wordnet.senses.get((term, "n")) or [usual[term]]
-            if term in usual or wordnet.has(term, "n")
-            else []
-        )
-        found = kinds[senses[0]] - {term} if senses else set()
-        if found and len(found) < _TOO_MANY_KINDS and senses[0].category in _THINGS and term in frequencies:
-            listed[term] = ",".join(
-                sorted(found, key=lambda kind: (-frequencies.get(kind, 0), kind))[:_MOST_KINDS]
-            )
+    for term in sorted(things & frequencies.keys() - _TOO_BROAD):
+        sense = usual.get(term) or wordnet.senses.get((term, "n"), [None])[0]
+        if sense and (found := kinds[sense] - {term}):
+            commonest = sorted(found, key=lambda kind: (-frequencies.get(kind, 0), kind))
+            listed[term] = ",".join(commonest[:_MOST_KINDS])
     roots = [wordnet.senses[word, "n"][number] for word, number in _SENSITIVE_ROOTS]
     sensitive = {term for root in roots for term in kinds[root]} | set(
         _proper_kinds(wordnet, roots, frequencies)

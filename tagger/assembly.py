@@ -66,10 +66,10 @@ def _load(vocabularies: Sequence[Vocabulary], sources: Sources, settings: Settin
     reader = PassageReader(
         extractor, Parser(settings.model) if settings.model else None, settings.ignore, table
     )
-    labels = [target for targets in compiled for target in targets.labels]
-    extractor.look_for(
-        [*reader.phrases, *(term for target in labels for term in target.names + target.exclusions)]
-    )
+    phrases = [*reader.phrases, *(phrase for targets in compiled for phrase in targets.phrases())]
+    # Only the bundled table of feelings counts turns of phrase, and no engine is sent them.
+    all_local = len(tables) == len(sources.blend("emotions"))
+    extractor.look_for(phrases, turns=all_local and any(targets.kind == "emotions" for targets in compiled))
     return Machinery(reader, rankers, table)
 
 

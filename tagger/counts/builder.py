@@ -13,7 +13,7 @@ from tagger.arrays import Integers
 from tagger.counts.table import CountTable
 from tagger.counts.table_format import Pruning, Row, TableWriter
 from tagger.errors import InputError
-from tagger.pming import Pairs, Scale, source_scale
+from tagger.pming import Bools, Pairs, Scale, source_scale
 from tagger.terms.rules import TermRules
 
 #: These two bound the memory: term occurrences in a chunk of documents, and pairs in a block of rows.
@@ -37,7 +37,7 @@ class TableBuilder:
         self._ids = {term: number for number, term in enumerate(base.terms if base else ())}
         self._frequencies = base.term_frequencies[:-1].astype(np.int64) if base else np.zeros(0, np.int64)
         self.documents = int(base.total) if base else 0
-        self._occurrences, self._ends = array("i"), array("i", [0])
+        self._occurrences, self._ends, self._times = array("i"), array("i", [0]), array("i")
         self._chunks: list[Path] = []
         try:
             # Beside the output: the system's temporary folder is often small, or in memory.
@@ -55,14 +55,15 @@ class TableBuilder:
     def terms(self) -> Collection[str]:
         return self._ids.keys()
 
-    def add(self, terms: Collection[str]) -> None:
-        """Count one document, given its distinct terms."""
+    def add(self, terms: Collection[str], times: int = 1) -> None:
+        """Count a document, given its distinct terms, as if it occurred so many times."""
         if not terms:
             return
         ids = self._ids
         self._occurrences.extend([ids.setdefault(term, len(ids)) for term in terms])
         self._ends.append(len(self._occurrences))
-        self.documents += 1
+        self._times.append(times)
+        self.documents += times
         if len(self._occurrences) >= _CHUNK_OCCURRENCES:
             self._spill()
 
@@ -71,9 +72,13 @@ class TableBuilder:
         rules: TermRules,
         *,
         wanted: Callable[[str, int], bool] = lambda term, frequency: True,
+        unpruned: Collection[str] = (),
         progress: Callable[[int, int], object] = lambda done, total: None,
     ) -> None:
-        """Replace the output with the finished table. A pruned one keeps only `wanted` terms."""
+        """Replace the output with the finished table.
+
+        A pruned one keeps only `wanted` terms, and every pair with an `unpruned` term.
+        """
         self._spill()
         names = list(self._ids)
         order = self._kept_ids(names, wanted)
@@ -82,12 +87,13 @@ class TableBuilder:
         frequencies = self._frequencies[order]
         renumbered = np.full(len(names), -1)
         renumbered[order] = np.arange(len(order))
+        spared = np.array([names[number] in unpruned for number in order])
         draft = Path(self._scratch.name, "table")
         scale, pairs = source_scale(), 0
         with draft.open("wb") as file:
             writer = TableWriter(file)
             for start, block in self._blocks(order, renumbered):
-                scale = source_scale(scale, self._thin(block, start, frequencies))
+                scale = source_scale(scale, self._thin(block, start, frequencies, spared))
                 pairs += block.nnz
                 for first, last in zip(block.indptr, block.indptr[1:], strict=False):
                     writer.add_row(Row(block.indices[first:last].astype(np.int64), block.data[first:last]))
@@ -107,13 +113,14 @@ class TableBuilder:
         draft.replace(self._output)
 
     def _spill(self) -> None:
-        occurrences = np.array(self._occurrences, np.int32)
-        grown = np.bincount(occurrences, minlength=len(self._ids))
+        occurrences, ends = np.array(self._occurrences, np.int32), np.array(self._ends, np.int32)
+        times = np.repeat(np.array(self._times, np.int32), np.diff(ends))
+        grown = np.bincount(occurrences, times, len(self._ids)).astype(np.int64)
         grown[: len(self._frequencies)] += self._frequencies
         self._frequencies = grown
         self._chunks.append(Path(self._scratch.name, f"{len(self._chunks)}.npz"))
-        np.savez(self._chunks[-1], occurrences=occurrences, ends=np.array(self._ends, np.int32))
-        self._occurrences, self._ends = array("i"), array("i", [0])
+        np.savez(self._chunks[-1], occurrences=occurrences, ends=ends, times=times)
+        self._occurrences, self._ends, self._times = array("i"), array("i", [0]), array("i")
 
     def _kept_ids(self, names: list[str], wanted: Callable[[str, int], bool]) -> list[int]:
         counts = self._frequencies.tolist()
@@ -137,17 +144,19 @@ class TableBuilder:
             block = self._base_block(order[start:stop], renumbered, size)
             for chunk in self._chunks:
                 documents = sparse.csr_array(sparse.load_npz(chunk))
-                block = block + documents[:, start:stop].T.tocsr() @ documents
+                holders = documents[:, start:stop].T.tocsr()
+                holders.data[:] = 1  # the other factor carries each document's weight
+                block = block + holders @ documents
             yield start, block
 
     @staticmethod
     def _renumber(chunk: Path, renumbered: Integers, size: int) -> sparse.csr_array:
         """Rewrite a chunk as a documents × terms matrix under the table's ids."""
         with np.load(chunk) as stored:
-            columns, ends = renumbered[stored["occurrences"]], stored["ends"]
+            columns, ends, times = renumbered[stored["occurrences"]], stored["ends"], stored["times"]
         kept = columns >= 0
         ends = np.append(0, kept.cumsum())[ends].astype(np.int32)
-        contents = np.ones(ends[-1], np.int32), columns[kept].astype(np.int32), ends
+        contents = times[kept], columns[kept].astype(np.int32), ends
         documents = sparse.csr_array(contents, shape=(len(ends) - 1, size))
         sparse.save_npz(chunk, documents, compressed=False)
         return documents
@@ -165,14 +174,14 @@ class TableBuilder:
         ends = np.cumsum([0, *(len(row.counts) for row in rows)])
         return sparse.csr_array((counts, columns, ends), shape=(len(ids), size))
 
-    def _thin(self, block: sparse.csr_array, start: int, frequencies: Integers) -> Scale:
+    def _thin(self, block: sparse.csr_array, start: int, frequencies: Integers, spared: Bools) -> Scale:
         """Drop each term's pair with itself and the pruned pairs, and give the scale of the rest."""
         rows = np.repeat(np.arange(start, start + block.shape[0]), np.diff(block.indptr))
         kept = rows != block.indices
         if pruning := self._pruning:
-            kept &= block.data >= pruning.least_count
             products = frequencies[rows] * frequencies[block.indices]
-            kept &= block.data * self.documents >= pruning.least_lift * products
+            striking = block.data * self.documents >= pruning.least_lift * products
+            kept &= (striking & (block.data >= pruning.least_count)) | spared[rows] | spared[block.indices]
         pairs = Pairs(
             frequencies[rows[kept]], frequencies[block.indices[kept]], block.data[kept], self.documents
         )

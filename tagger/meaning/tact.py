@@ -4,11 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tagger.english import english_knowledge
-from tagger.locations import LEXICONS
+from tagger.english import english_knowledge, word_list
 from tagger.pming import Bools
 from tagger.terms.extract import Extractor
-from tagger.textfiles import is_comment
 
 
 class Tact:
@@ -20,14 +18,14 @@ class Tact:
             for words in (
                 english_knowledge().groups,
                 english_knowledge().sensitive,
-                _listed("harms"),
-                _listed("offensive"),
+                word_list("harms"),
+                word_list("offensive"),
             )
         )
         self.offensive = _holding(terms, offensive)
         self.harms = _holding(terms, sensitive - groups | harms) | self.offensive
         # Some, such as "homeless", count as both.
-        self.groups = _holding(terms, groups - harms | set(map(extractor.spell, _listed("peoples"))))
+        self.groups = _holding(terms, groups - harms | set(map(extractor.spell, word_list("peoples"))))
 
     def avoided(self, asked: Sequence[int]) -> Bools:
         """Slurs always, harms when a group was asked about, and groups when a harm was."""
@@ -39,8 +37,3 @@ class Tact:
 
 def _holding(terms: Sequence[str], listed: Collection[str]) -> Bools:
     return np.array([term in listed or any(word in listed for word in term.split()) for term in terms])
-
-
-def _listed(name: str) -> list[str]:
-    lines = (LEXICONS / "english" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return [entry for line in lines if not is_comment(line) for entry in line.split(", ")]

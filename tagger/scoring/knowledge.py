@@ -16,9 +16,8 @@ class Knowledge:
     groups: Collection[str] = ()
     #: Words for a death or a like loss, beside which no pleasant emotion comes first.
     losses: Collection[str] = ()
-    #: Names of pleasant and of other feelings.
-    pleasant: Collection[str] = ()
-    unpleasant: Collection[str] = ()
+    #: Feelings with the words for them. Some have the parent "pleasant".
+    feelings: Sequence[Concept] = ()
     #: Parents that say nothing of their children's sense.
     vague_parents: Collection[str] = ()
     #: The bundled labels of each kind of vocabulary. They lend their seeds to a seedless namesake.

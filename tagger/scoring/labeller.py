@@ -14,6 +14,7 @@ from tagger.pming import Bools, Floats
 from tagger.scoring.occurrences import Occurrences
 from tagger.scoring.passages import Passage, PassageReader, Span, layout
 from tagger.scoring.ranking import Ranker
+from tagger.terms.marks import TURN
 from tagger.terms.passages import PASSAGE_LENGTH
 
 T = TypeVar("T")
@@ -42,6 +43,12 @@ class Labeller:
     @cached_property
     def _machinery(self) -> Machinery:
         return self._load()
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """Whether each vocabulary is scored as "emotions" or as "tags"."""
+        pairs = zip(self.recipes, self._machinery.rankers, strict=True)
+        return {recipe.vocabulary.name: ranker.scorer.kind for recipe, ranker in pairs}
 
     def warm(self) -> None:
         """Load everything now, as before forking workers."""
@@ -119,10 +126,11 @@ class Labeller:
     def _why_silent(self, passage: Passage) -> str | None:
         if passage.foreign:
             return "it seems to be in another language than the counts"
-        if not passage.terms:
+        terms = [term.text for term in passage.terms if not term.marks & TURN]
+        if not terms:
             return "it has no words that carry meaning"
         table = self._machinery.table
-        if table and not table.frequencies([term.text for term in passage.terms]).any():
+        if table and not table.frequencies(terms).any():
             return "the counts know none of its words; it may be in another language"
         return None
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from tagger.arrays import Integers, run_starts
 from tagger.pming import Bools, Floats
-from tagger.terms.extract import IN_PHRASE, LITERAL, Term
+from tagger.terms.extract import Term
+from tagger.terms.marks import IN_PHRASE, LITERAL, TURN
 
 
 class Occurrences(NamedTuple):
@@ -33,7 +34,7 @@ class Occurrences(NamedTuple):
         term, start, end, mark = (
             np.array(c, np.int64) for c in ([*map(places.get, texts)], starts, ends, marks)
         )
-        lengths = np.bincount(owners, mark & (IN_PHRASE | LITERAL) == 0, len(passages)).astype(float)
+        lengths = np.bincount(owners, mark & (IN_PHRASE | LITERAL | TURN) == 0, len(passages)).astype(float)
         return cls(
             list(places), np.maximum(lengths, 1), owners, term, start, end, mark, np.array(weights, float)
         )
@@ -45,17 +46,19 @@ class Occurrences(NamedTuple):
         """Whether each occurrence's term passes the test."""
         return np.array([*map(test, self.terms)], dtype=bool)[self.term]
 
-    def respelled(self, spell: Callable[[str], str]) -> Occurrences:
-        spelled = [*map(spell, self.terms)]
-        places = {text: place for place, text in enumerate(dict.fromkeys(spelled))}
-        return self._replace(
-            terms=list(places), term=np.array([*map(places.get, spelled)], np.int64)[self.term]
-        )
+    def without_prefix(self, prefix: str, where: Bools) -> Occurrences:
+        """The same, with the prefix taken off the terms of some occurrences."""
+        bare = [term.removeprefix(prefix) for term in self.terms]
+        places = {text: place for place, text in enumerate(dict.fromkeys(self.terms + bare))}
+        respelled = np.array([*map(places.get, bare)], np.int64)[self.term]
+        return self._replace(terms=list(places), term=np.where(where, respelled, self.term))
 
     def distinct(self, weight: Floats, variant: Integers | Bools) -> tuple[Integers, Integers]:
         """The heaviest occurrence of each term and variant in a passage, and how many there are like it."""
         heard = np.flatnonzero(weight > 0)
-        keys = (self.passage[heard] * len(self.terms) + self.term[heard]) * (len(weight) + 2) + variant[heard]
+        keys = (self.passage[heard] * len(self.terms) + self.term[heard]) * (
+            variant.max(initial=0) + 1
+        ) + variant[heard]
         order = np.lexsort((-weight[heard], keys))
         starts = run_starts(keys[order])
         kept, repeats = heard[order[starts]], np.diff(starts, append=len(order))

@@ -16,14 +16,14 @@ from tagger.scoring.occurrences import Occurrences
 from tagger.scoring.scorer import Explanation, Scorer, Scores, Votes
 from tagger.scoring.targets import Targets
 from tagger.settings import Settings
-from tagger.terms.extract import IN_PHRASE, LITERAL
+from tagger.terms.marks import IN_PHRASE, LITERAL, TURN
 
 Pair = tuple[str, str]
 
 
 class PaperScorer(Scorer):
     def __init__(self, targets: Targets, source: CountSource, settings: Settings) -> None:
-        self.labels = targets.labels
+        super().__init__(targets)
         self._source, self._settings = source, settings
         self._titles = [target.names[0] if target.names else "" for target in self.labels]
         self._inferable = np.array([not target.sensitive for target in self.labels])
@@ -86,7 +86,7 @@ class PaperScorer(Scorer):
 
 def _passages(occurrences: Occurrences) -> Iterator[tuple[Integers, list[str]]]:
     """Each passage's distinct terms, and the occurrences that stand for them."""
-    weight = occurrences.weight * ~occurrences.marked(LITERAL | IN_PHRASE)
+    weight = occurrences.weight * ~occurrences.marked(LITERAL | IN_PHRASE | TURN)
     kept, _ = occurrences.distinct(weight, np.zeros(len(weight), bool))
     for places in np.split(kept, np.flatnonzero(np.diff(occurrences.passage[kept])) + 1):
         if len(places):

@@ -18,7 +18,7 @@ from tagger.settings import Settings
 _CELLS_AT_ONCE = 1_000_000
 _MOST_PROFILES = 300_000
 #: A word at chance with one word of a name weakens the name's geometric mean, and does not erase it.
-_WORD_FLOOR = 0.1
+_WORD_FLOOR = 0.3
 #: A count that costs a request is fetched only for a term's nearest labels in the bundled tables.
 _SHORTLIST = 3
 
@@ -30,8 +30,12 @@ class Tuning(NamedTuple):
     shrinkage: float
     least_closeness: float
     most_labels: int
-    #: Take from each term its mean over the labels, so that they compete for it.
-    centred: bool = False
+    #: How much less a common term counts than a rare one; 0 for no less.
+    rarity: float
+    #: The share of a term's mean closeness to the other labels that each label gives up.
+    rivalry: float = 0.0
+    #: No one term is closer than this, so that a few words cannot be outvoted by a single one.
+    ceiling: float = 1.0
 
 
 class Entries(NamedTuple):
@@ -159,10 +163,10 @@ class Profiles:
                 by_label[row, labels] = 0
             if labels := self._named.get(term):
                 named[row, labels] = True
-        if self._tuning.centred and self._label_count > 1:
-            by_label -= by_label.mean(axis=1, keepdims=True)
-            by_label *= ~named.any(axis=1, keepdims=True) * self._label_count / (self._label_count - 1)
-        by_label[named] = 1
+        if self._tuning.rivalry and self._label_count > 1:
+            others = (by_label.sum(axis=1, keepdims=True) - by_label) / (self._label_count - 1)
+            by_label = (by_label - self._tuning.rivalry * others) * ~named.any(axis=1, keepdims=True)
+        by_label = np.where(named, self._tuning.ceiling, np.minimum(by_label, self._tuning.ceiling))
 
         rows, labels_ = np.nonzero(by_label > self._tuning.least_closeness)
         order = np.lexsort((-by_label[rows, labels_], rows))
@@ -197,9 +201,9 @@ class Profiles:
             pairs = self._shrunk(source, f_x[rows], f_y[columns], joints[-1][cells])
             settings = self._settings
             near = self._proximity(source, pairs)
-            closeness[cells] += share * above_chance(
-                settings.measure, near, pairs, source.scale, settings.rho
-            )
+            near = above_chance(settings.measure, near, pairs, source.scale, settings.rho)
+            rarity = 1 - np.log(np.maximum(pairs.f_x, 1)) / np.log(source.total + 1)
+            closeness[cells] += share * near * rarity**self._tuning.rarity
             # One meeting could be chance, so a term needs a few before it implies anything.
             share_of_term = np.minimum(joints[-1][cells], f_x[rows]) / (f_x[rows] + 2)
             implication[cells] = np.maximum(implication[cells], share_of_term)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -14,9 +14,9 @@ from tagger.model import HitCounts
 from tagger.pming import Bools, Floats
 from tagger.scoring.occurrences import Occurrences
 from tagger.scoring.profiles import Profiles, Tuning
-from tagger.scoring.targets import Target, Targets
+from tagger.scoring.targets import Targets
 from tagger.settings import Settings
-from tagger.terms.extract import LITERAL
+from tagger.terms.marks import LITERAL
 
 Explanation = tuple[float, tuple[HitCounts, ...]]
 _LARGE_VOCABULARY = 12
@@ -44,7 +44,8 @@ class Scores(NamedTuple):
 
 
 class Scorer(ABC):
-    labels: Sequence[Target]
+    def __init__(self, targets: Targets) -> None:
+        self.labels, self.kind = targets.labels, targets.kind
 
     @abstractmethod
     def score(self, occurrences: Occurrences) -> Scores: ...
@@ -73,19 +74,24 @@ class SeededScorer(Scorer):
     """The default method's part that does not depend on the kind of vocabulary."""
 
     tuning: ClassVar[Tuning]
+    #: What each mark of a term multiplies its weight by.
+    mark_weights: ClassVar[Mapping[int, float]]
     #: The pooled value that scores 0.5.
     midpoint: ClassVar[float]
 
     def __init__(
         self, targets: Targets, blend: Sequence[Weighted], bundled: Sequence[Weighted], settings: Settings
     ) -> None:
-        self.labels = targets.labels
+        super().__init__(targets)
         self._negation_mark = blend[0].source.rules.negation_mark
-        self._silent = frozenset(targets.silent)
+        self._silent = {mark + term for term in targets.silent for mark in ("", self._negation_mark)}
         self._exclusions: dict[str, list[int]] = defaultdict(list)
         for label, target in enumerate(self.labels):
             for phrase in target.exclusions:
                 self._exclusions[phrase].append(label)
+        for phrase in targets.silent:
+            if " " in phrase:
+                self._exclusions[phrase] += range(len(self.labels))
         self._names = {name for target in self.labels for name in target.names}
         shortlister = None
         if bundled and len(self.labels) > _LARGE_VOCABULARY and any(s.seed_limit for s, _ in blend):
@@ -93,8 +99,8 @@ class SeededScorer(Scorer):
         self._profiles = Profiles(self.labels, targets.groups, blend, self.tuning, settings, shortlister)
 
     @abstractmethod
-    def _weigh(self, occurrences: Occurrences) -> Occurrences:
-        """The occurrences with this kind's spelling and weights; 0 for those that give no evidence."""
+    def _spelled(self, occurrences: Occurrences) -> Occurrences:
+        """The occurrences with the negation mark only where this kind of vocabulary heeds it."""
 
     def explain(self, terms: Sequence[str], entries: Integers) -> list[Explanation]:
         return self._profiles.explain(terms, entries)
@@ -110,17 +116,20 @@ class SeededScorer(Scorer):
         return values / (values + self.midpoint)
 
     def _heard(self, occurrences: Occurrences) -> Occurrences:
-        weighed = self._weigh(occurrences)
+        """The occurrences with their weights for this vocabulary; 0 for those that give no evidence."""
+        heard = self._spelled(occurrences)
+        weight = heard.weight.copy()
+        for mark, factor in self.mark_weights.items():
+            weight[heard.marked(mark)] *= factor
         # Another vocabulary's phrases must not change this one's scores.
-        unasked = weighed.marked(LITERAL) & ~weighed.having(self._names.__contains__)
-        silent = weighed.having(lambda term: term.removeprefix(self._negation_mark) in self._silent)
-        return weighed._replace(weight=weighed.weight * ~(unasked | silent))
+        weight[heard.marked(LITERAL) & ~heard.having(self._names.__contains__)] = 0
+        weight[heard.having(self._silent.__contains__)] = 0
+        return heard._replace(weight=weight)
 
-    def _vote(self, heard: Occurrences, variant: Bools, repetition: float) -> Votes:
+    def _vote(self, heard: Occurrences, variants: Integers, repetition: float) -> Votes:
         """Each distinct term's weighted closeness to its labels. A repeated term gains, ever more slowly."""
         barred = self._barred(heard)
-        variants = variant.astype(np.int64)
-        variants[list(barred)] = 2 + np.array(list(barred), dtype=np.int64)
+        variants[list(barred)] = variants.max(initial=0) + 1 + np.arange(len(barred))
         kept, repeats = heard.distinct(heard.weight, variants)
         weight = heard.weight[kept] * (1 + repetition * np.log(repeats))
         owners, entry = gather(self._profiles, heard, kept)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,11 +13,10 @@ from tagger.scoring.profiles import Profiles, Tuning
 from tagger.scoring.scorer import Scores, SeededScorer, Votes, gather
 from tagger.scoring.targets import Targets
 from tagger.settings import Settings
-from tagger.terms.extract import DENIED, IN_PHRASE, NAME, PROPER
+from tagger.terms.marks import DENIED, IN_PHRASE, NAME, PROPER, TURN
 
-_MARK_WEIGHTS = {NAME: 0.0, DENIED: 0.0, PROPER: 0.9, IN_PHRASE: 0.9}
 _REPETITION = 0.2
-_POWER = 2.0
+_POWER = 1.7
 #: The share of a term's documents that must hold a label for the term to imply it.
 _IMPLIED = 0.6
 #: A topic that no term names or implies needs this value, and this share of the best label's.
@@ -28,7 +28,8 @@ _WRONG_SENSE = 0.3
 
 
 class TagScorer(SeededScorer):
-    tuning = Tuning(shrinkage=0.2, least_closeness=0.03, most_labels=24)
+    tuning = Tuning(shrinkage=0.2, least_closeness=0.03, most_labels=24, rarity=0.5)
+    mark_weights: ClassVar = {NAME: 0, DENIED: 0, TURN: 0, PROPER: 0.9, IN_PHRASE: 0.9}
     midpoint = 0.25
 
     def __init__(
@@ -48,35 +49,30 @@ class TagScorer(SeededScorer):
             for name in dict.fromkeys(target.doubtful):
                 self._doubtful[name].append(label)
 
-    def _weigh(self, occurrences: Occurrences) -> Occurrences:
-        weight = occurrences.weight.copy()
-        for mark, factor in _MARK_WEIGHTS.items():
-            weight[occurrences.marked(mark)] *= factor
+    def _spelled(self, occurrences: Occurrences) -> Occurrences:
         # "Nobody enjoyed the ferry" is still about a ferry.
-        return occurrences._replace(weight=weight).respelled(
-            lambda term: term.removeprefix(self._negation_mark)
-        )
+        return occurrences.without_prefix(self._negation_mark, np.ones(len(occurrences.term), bool))
 
     def score(self, occurrences: Occurrences) -> Scores:
         heard = self._heard(occurrences)
         passages = len(heard.lengths)
-        votes = self._vote(heard, np.zeros(len(heard.term), bool), _REPETITION)
+        votes = self._vote(heard, np.zeros(len(heard.term), np.int64), _REPETITION)
         entries = self._profiles.entries
         named = entries.named[votes.entry]
-        fitting = self._fitting_sense(heard, votes, named)
+        stated = named | (entries.implication[votes.entry] >= _IMPLIED)
+        fitting = self._fitting_sense(heard, votes, stated)
         votes.strength[~fitting] *= _WRONG_SENSE
         values = self._sum(votes.cell, votes.strength**_POWER, passages) / np.sqrt(heard.lengths)[:, None]
 
         best = values.max(axis=1, keepdims=True)
         firm = self._topics & (values >= _LEAST_TOPIC_VALUE) & (values >= _LEAST_SHARE_OF_BEST * best)
-        stated = (named | (entries.implication[votes.entry] >= _IMPLIED)) & fitting & (votes.strength > 0)
-        firm.ravel()[votes.cell[stated]] = True
+        firm.ravel()[votes.cell[stated & fitting & (votes.strength > 0)]] = True
         return Scores(values, firm, votes, heard)
 
-    def _fitting_sense(self, heard: Occurrences, votes: Votes, named: Bools) -> Bools:
+    def _fitting_sense(self, heard: Occurrences, votes: Votes, stated: Bools) -> Bools:
         """Whether each vote may be for its label's sense, going by the rest of the passage."""
         if not self._contexts:
-            return np.ones(len(named), bool)
+            return np.ones(len(stated), bool)
         kept, _ = heard.distinct(heard.weight * ~heard.marked(IN_PHRASE), np.zeros(len(heard.term), bool))
         owners, entry = gather(self._contexts, heard, kept)
         entries = self._contexts.entries
@@ -88,9 +84,9 @@ class TagScorer(SeededScorer):
         support[:, -1] = np.inf
 
         passage, label = np.divmod(votes.cell, len(self.labels))
-        fitting: Bools = named | (support[passage, self._label_contexts[label]] >= _SETTLED)
+        fitting: Bools = stated | (support[passage, self._label_contexts[label]] >= _SETTLED)
         for vote in np.flatnonzero(
-            named & heard.having(self._doubtful.__contains__)[votes.occurrence]
+            stated & heard.having(self._doubtful.__contains__)[votes.occurrence]
         ).tolist():
             rivals = self._doubtful[heard.terms[heard.term[votes.occurrence[vote]]]]
             if label[vote] in rivals:

@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 from tagger.counts.source import Group
 from tagger.model import Concept, Vocabulary
 from tagger.scoring.knowledge import Knowledge
-from tagger.terms.extract import IN_PHRASE, Extractor
+from tagger.terms.extract import Extractor
+from tagger.terms.marks import IN_PHRASE
 
 _QUALIFIER = re.compile(r"\(([^()]*)\)")
 _CONJUNCTION = re.compile(r"\s+(?:and|or)\s+|[&/,]", re.IGNORECASE)
 #: With this many seeds of its own, a label has said what it means, and its parents are not asked.
 _SEEDS_THAT_SETTLE_SENSE = 3
 _MOST_SIBLINGS = 40
+_MOSTLY = 0.7
 
 
 class Target(NamedTuple):
@@ -46,6 +48,10 @@ class Targets(NamedTuple):
     silent: list[str]
     losses: list[str]
 
+    def phrases(self) -> list[str]:
+        """What must be recognised in a text, whether the counts know it or not."""
+        return self.silent + [term for target in self.labels for term in target.names + target.exclusions]
+
     @classmethod
     def from_json(cls, data: list[Any]) -> Targets:
         kind, groups, labels, contexts, *lists = data
@@ -66,11 +72,9 @@ class _Compiler:
         self._spellings: dict[str, str] = {}
         self._labels = [(n, concept) for n, concept in enumerate(vocabulary.concepts) if concept.assignable]
         self._name_uses = Counter(self._spell(concept.name) for _, concept in self._labels)
-        self._pleasant = self._spell_all(knowledge.pleasant)
         # A plain list of feelings is an emotion vocabulary, whether it says so or not.
-        feelings = self._pleasant + self._spell_all(knowledge.unpleasant)
-        mostly_feelings = sum(self._name_uses[name] for name in set(feelings)) > 0.7 * len(self._labels)
-        self._kind = "emotions" if mostly_feelings else vocabulary.kind
+        feelings = sum(uses for name, uses in self._name_uses.items() if name in self._feelings)
+        self._kind = "emotions" if feelings > _MOSTLY * len(self._labels) else vocabulary.kind
 
     def compile(self) -> Targets:
         labels = [self._target(place, concept) for place, concept in self._labels]
@@ -80,29 +84,31 @@ class _Compiler:
 
     def _target(self, place: int, concept: Concept) -> Target:
         title = self._spell(_QUALIFIER.sub(" ", concept.name)) or self._spell(concept.name)
-        sensitive = self._kind == "tags" and self._is_sensitive(concept)
         seeds = self._spell_all(concept.seeds)
         exclusions = self._spell_all(concept.exclusions)
-        settled = len(seeds) >= _SEEDS_THAT_SETTLE_SENSE
-        context = -1 if settled or self._kind == "emotions" else self._context(concept)
+        is_tag = self._kind == "tags"
+        sensitive = is_tag and self._is_sensitive(concept)
+        pieces = [] if len(seeds) >= _SEEDS_THAT_SETTLE_SENSE else self._pieces(concept.name, title)
+        unclear = is_tag and any(
+            self._is_unclear(word) for piece in pieces for word in {piece, *piece.split()}
+        )
+        context = self._context(concept) if unclear else -1
+
         names = _distinct([title, *seeds])
-        parts = [[self._group(names)]]
-        pieces = [] if settled else self._pieces(concept.name, title)
+        parts = [[self._group(names)]] if seeds or pieces != [title] else []
         doubtful = []
         for piece in pieces:
-            doubted = context >= 0 and (piece in self._knowledge.ambiguous or self._name_uses[piece] > 1)
-            lender = None if doubted and self._name_uses[piece] > 1 else self._lenders.get(piece)
-            kin = (
-                [piece, *self._kin(piece, kinds=not sensitive and not doubted)]
-                if lender or not doubted
-                else [piece]
-            )
-            exclusions += self._spell_all(lender.exclusions) if lender else []
-            doubtful += kin if doubted else []
+            kin = [piece]
+            if context >= 0 and self._is_unclear(piece):
+                doubtful.append(piece)
+            else:
+                kin += self._kin(piece, kinds=is_tag and not sensitive)
+                exclusions += (
+                    self._spell_all(self._lenders[piece].exclusions) if piece in self._lenders else []
+                )
             names += kin
-            parts += [[self._group(kin)], *self._by_words(piece)]
-        if context >= 0 and self._name_uses[title] > 1:
-            doubtful.append(title)
+            parts += [[self._group(_distinct(kin))], *self._by_words(piece)]
+        feelings = (self._feelings[name] for name in names if name in self._feelings)
         return Target(
             concept=place,
             names=[name for name in _distinct([*names, *self._plurals(title)]) if name not in exclusions],
@@ -110,23 +116,32 @@ class _Compiler:
             exclusions=exclusions,
             sensitive=sensitive,
             thing=any(self._is_thing(piece) for piece in pieces or [title]),
-            pleasant=any(name in self._pleasant for name in names[:3]),
+            pleasant=not is_tag and next((feeling.parents == ("pleasant",) for feeling in feelings), False),
             context=context,
             doubtful=doubtful,
         )
 
+    def _is_unclear(self, term: str) -> bool:
+        return term in self._knowledge.ambiguous or self._name_uses[term] > 1
+
     def _pieces(self, name: str, title: str) -> list[str]:
-        """ "Science and technology" is two subjects, and "rock and roll" one."""
-        if title in self._extractor.rules.phrases and title in self._knowledge.things | self._lenders.keys():
-            return [title]
-        return self._spell_all(_CONJUNCTION.split(_QUALIFIER.sub(" ", name))) or [title]
+        """The subjects in a name: two in "science and technology", one in "rock and roll"."""
+        pieces = self._spell_all(_CONJUNCTION.split(_QUALIFIER.sub(" ", name)))
+        is_idiom = self._extractor.rules.phrases.get(title) == ""
+        return [title] if is_idiom or not pieces else pieces
 
     def _kin(self, term: str, *, kinds: bool) -> list[str]:
-        """Other terms that name what this one does: a bundled label's seeds, and WordNet's kinds of it."""
-        lender = self._lenders.get(term)
-        lent = self._spell_all(lender.seeds) if lender else []
-        listed = self._knowledge.kinds.get(term, "") if kinds and self._kind == "tags" else ""
-        return _distinct([*lent, *listed.split(",")])
+        """Other terms that name what this one does: bundled labels' seeds, and WordNet's kinds of it."""
+        lenders = [self._lenders.get(term)]
+        if self._kind == "emotions" and (feeling := self._feelings.get(term)):
+            lenders += [feeling, self._lenders.get(self._spell(feeling.name))]
+        lent = self._spell_all(
+            words for lender in lenders if lender for words in (lender.name, *lender.seeds)
+        )
+        listed = self._knowledge.kinds.get(term, "").split(",") if kinds else []
+        # Another label's own name is not borrowed: "love" is no seed of "joy" where both are labels.
+        rivals = self._name_uses if self._kind == "emotions" else ()
+        return [kin for kin in _distinct([*lent, *listed]) if kin != term and kin not in rivals]
 
     def _by_words(self, piece: str) -> list[list[int]]:
         """A name of several words as the words themselves, unless it is a phrase that means something else."""
@@ -178,6 +193,12 @@ class _Compiler:
         return piece in things or piece.rpartition(" ")[2] in things
 
     @cached_property
+    def _feelings(self) -> dict[str, Concept]:
+        feelings = self._knowledge.feelings
+        by_seed = {self._spell(seed): feeling for feeling in feelings for seed in feeling.seeds}
+        return by_seed | {self._spell(feeling.name): feeling for feeling in feelings}
+
+    @cached_property
     def _sensitive(self) -> set[str]:
         return set(self._spell_all(self._knowledge.sensitive))
 
@@ -200,7 +221,7 @@ class _Compiler:
         children = defaultdict(list)
         for _, concept in self._labels:
             name = self._spell(concept.name)
-            if concept.parents and name not in self._knowledge.ambiguous and self._name_uses[name] == 1:
+            if concept.parents and not self._is_unclear(name):
                 children[concept.parents].append(name)
         return children
 

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from tagger.errors import TaggerError
-from tagger.terms.extract import NAME, Term
+from tagger.terms.extract import Term
+from tagger.terms.marks import NAME
 
 _FUNCTION_WORD_TAGS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 _CHUNK_HEAD_WEIGHT = 1.15

@@ -22,11 +22,16 @@ class TermRules:
     #: Each phrase, with those of its words that still count on their own, joined by spaces.
     phrases: Mapping[str, str] = field(default_factory=dict)
     stop_words: frozenset[str] = frozenset()
+    #: Pairs of words, and lone stop words or marks, that hint at a feeling: "how could", "!".
+    #: They stand beside the terms, and only a table of feelings counts them.
+    turns: frozenset[str] = frozenset()
 
     negators: frozenset[str] = frozenset()
     negation_mark: str = "not_"
     #: How many terms after a negator it governs.
     negation_reach: int = 3
+    #: Words that pass a denial on to the next: "do not feel sad".
+    negation_carriers: frozenset[str] = frozenset()
     #: Words that end a negator's reach before the clause does.
     negation_stops: frozenset[str] = frozenset()
     #: Words that open a new clause.

@@ -58,7 +58,7 @@ class WordReader:
             for word in words:
                 self._roles[word] = self._roles.get(word, 0) | role
 
-    def read(self, text: str) -> tuple[list[Word], list[int]]:
+    def read(self, text: str, offset: int = 0) -> tuple[list[Word], list[int]]:
         """The text's words, and for each the position of its run."""
         words: list[Word] = []
         offsets: list[int] = []
@@ -68,7 +68,7 @@ class WordReader:
             found = self._runs.get(run)
             for word in self._read_run(run) if found is None else found:
                 words.append(word)
-                offsets.append(position)
+                offsets.append(offset + position)
             position += len(run)
         return words, offsets
 

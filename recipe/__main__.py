@@ -1,0 +1,53 @@
+"""Rebuilds everything in tagger/data: python -m recipe CORPORA [--wordnet FOLDER] [--output FOLDER]"""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import zstandard
+
+from recipe import corpora, tables
+from recipe.english_rules import english_rules
+from recipe.turns import choose_turns
+from recipe.wordnet import WordNet
+from recipe.wordnet_facts import wordnet_facts
+from tagger.counts.table import CountTable
+from tagger.english import WORDNET_FACTS
+from tagger.locations import TABLES
+from tagger.terms.extract import Extractor
+from tagger.terms.rules import TermRules
+
+#: The corpora whose words and phrases the term rules are made for.
+_SAMPLE = "wikipedia-0 wordnet coco-captions tate imageinwords goemotions event2mind goodnewseveryone tatoeba commonvoice"
+
+
+def make_rules(folder: Path, wordnet: WordNet) -> TermRules:
+    rules = english_rules(
+        wordnet, [text for name in _SAMPLE.split() for text, _ in corpora.public(folder, name)]
+    )
+    labelled = [*corpora.goemotions(folder), *corpora.situations()]
+    return replace(rules, turns=choose_turns(labelled, Extractor(rules)))
+
+
+def write_facts(output: Path, general: CountTable, wordnet: WordNet) -> None:
+    frequencies = dict(zip(general.terms, general.term_frequencies.tolist(), strict=False))
+    facts = wordnet_facts(wordnet, Extractor(general.rules), frequencies)
+    output.write_bytes(zstandard.compress(json.dumps(facts, separators=(",", ":")).encode(), 15))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--output", type=Path, default=TABLES)
+    args = parser.parse_args()
+    wordnet = WordNet(args.wordnet)
+    rules = make_rules(args.corpora, wordnet)
+    tables.write_feelings(args.output / "feelings.counts", args.corpora, rules)
+    tables.write_general(args.output / "general.counts", args.corpora, rules, wordnet)
+    write_facts(args.output / WORDNET_FACTS.name, CountTable(args.output / "general.counts"), wordnet)
+
+
+if __name__ == "__main__":
+    main()
