@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import struct
 import zlib
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms
 
 from tagger.errors import InputError
-from tagger.export.report import content, write_report
+from tagger.export.report import content, thumbnails, write_report
 from tagger.export.report.arcs import Passage, trace_arc
 from tagger.export.report.folder import ReportFolder
 from tagger.model import Annotation, Evidence, Item, Label
@@ -97,6 +98,23 @@ def test_images_that_cannot_be_drawn_get_a_warning_each(tmp_path):
     for problem, cause in zip(problems, causes.values(), strict=True):
         assert problem.warning
         assert cause in problem.cause
+
+
+def crashing_decoder(path):
+    if "bad" in path.rpartition("/")[2]:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return b"pixels"
+
+
+def test_a_decoder_that_crashes_costs_only_its_own_thumbnail(tmp_path, monkeypatch):
+    monkeypatch.setattr(thumbnails, "_preview", crashing_decoder)
+    paths = [tmp_path / f"{name}.heic" for name in ("a", "bad1", "bad2", "b", "c", "bad3", "d")]
+    for path in paths:
+        path.touch()
+    data, problems = write(tmp_path / "report", list(map(photo, paths)))
+    assert [bool(item.get("thumbnail")) for item in data["items"]] == ["bad" not in p.name for p in paths]
+    assert [problem.where for problem in problems] == [str(p) for p in paths if "bad" in p.name]
+    assert all(problem.warning and "crashed the decoder" in problem.cause for problem in problems)
 
 
 def test_a_second_report_replaces_only_its_own_files(tmp_path):

@@ -118,7 +118,7 @@ class Run:
                     yield batch.weight, work(batch.steps, present)
                     continue
                 if pool is None:
-                    from tagger.batch.pool import Pool
+                    from tagger.workers import Pool
 
                     pool = stack.enter_context(closing(Pool(work, self._jobs)))
                 ahead.append((batch.weight, pool.submit(batch.steps, present)))

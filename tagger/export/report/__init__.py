@@ -2,11 +2,8 @@
 
 import base64
 import hashlib
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
-from os import cpu_count
 from typing import Any
 
 import jinja2
@@ -14,14 +11,12 @@ import jinja2
 from tagger.export.report.arcs import Arc
 from tagger.export.report.content import collection_name, page_data
 from tagger.export.report.folder import SIGNATURE, ReportFolder
-from tagger.export.report.thumbnails import make_thumbnail
+from tagger.export.report.thumbnails import make_thumbnails
 from tagger.model import Annotation, Problem
 from tagger.version import __version__
 
 _STYLES = ("layout.css", "items.css")
 _SCRIPTS = ("common.js", "charts.js", "items.js", "filters.js")
-#: Each may hold a whole decoded picture.
-_MOST_THREADS = 4
 
 
 def write_report(
@@ -39,11 +34,8 @@ def write_report(
     `emotions` has the labels of each emotion vocabulary; `arcs` is keyed by position in `annotations`.
     """
     images = [item.path for item, _, _ in annotations if item.kind == "image" and item.path]
-    threads = min(cpu_count() or 1, _MOST_THREADS)
-    # Pillow warns of odd metadata, which does not matter to a thumbnail.
-    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(threads) as pool:
-        results = list(progress(pool.map(lambda path: make_thumbnail(path, folder), images), len(images)))
-    thumbnails = {path: link for path, link in zip(images, results, strict=True) if isinstance(link, str)}
+    results = dict(progress(make_thumbnails(images, folder), len(images)))
+    thumbnails = {path: link for path, link in results.items() if isinstance(link, str)}
 
     data = page_data(annotations, emotions, arcs, thumbnails)
     figures = {
@@ -56,7 +48,7 @@ def write_report(
         title=title or collection_name(annotations), expression=expression, figures=figures, data=data
     )
     folder.finish(page, thumbnails.values())
-    return [result for result in results if isinstance(result, Problem)]
+    return [result for path in images if isinstance(result := results[path], Problem)]
 
 
 def _render(**values: object) -> str:

@@ -20,6 +20,10 @@ from tagger.errors import TaggerError
 Result = TypeVar("Result")
 
 
+class WorkerDied(TaggerError):
+    """Also raised for each later call that falls to the same worker."""
+
+
 class Pool(Generic[Result]):
     """Calls `function` in `size` processes. Each gets its calls in the order they were submitted."""
 
@@ -56,7 +60,7 @@ class Pool(Generic[Result]):
             self._own.worker.send(arguments)
             result: Result | TaggerError = self._own.worker.recv()
         except (EOFError, OSError) as error:
-            raise TaggerError(
+            raise WorkerDied(
                 "a worker process died, perhaps for lack of memory; run again, with fewer --jobs, to go on"
             ) from error
         if isinstance(result, TaggerError):
