@@ -300,12 +300,15 @@ def test_a_missing_database_is_named_and_not_made(cli, tmp_path, arguments):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_closed_pipe_is_silent(database):
+@pytest.mark.parametrize("arguments", [["query"], ["vocab", "show", "general"], ["--help"]])
+def test_a_closed_pipe_is_silent_and_no_failure(database, arguments):
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run([sys.executable, "-m", "tagger", "query"], stdout=writing, stderr=subprocess.PIPE)
+    done = subprocess.run(
+        [sys.executable, "-m", "tagger", *arguments], stdout=writing, stderr=subprocess.PIPE
+    )
     os.close(writing)
-    assert done.stderr == b""
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.parametrize("arguments", [["query", "joy"], ["show", "/notes/walk.txt"]])

@@ -1,13 +1,27 @@
 """The `tagger` command, and the one place where errors become messages and exit statuses."""
 
-import importlib
-import importlib.util
 import os
 import sys
 from typing import Annotated
 
 import typer
 
+from tagger.cli import (
+    annotate,
+    cache,
+    counts,
+    distance,
+    evaluate,
+    export,
+    label,
+    meaning,
+    prune,
+    query,
+    report,
+    show,
+    stats,
+    vocab,
+)
 from tagger.cli.output import say
 from tagger.errors import TaggerError, UsageError
 from tagger.version import __version__
@@ -18,11 +32,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for name in (
-    "annotate query show stats label prune export report meaning distance evaluate vocab counts cache"
-).split():
-    if importlib.util.find_spec(f"tagger.cli.{name}"):
-        app.add_typer(importlib.import_module(f"tagger.cli.{name}").app)
+for module in (
+    annotate,
+    query,
+    show,
+    stats,
+    label,
+    prune,
+    export,
+    report,
+    meaning,
+    distance,
+    evaluate,
+    vocab,
+    counts,
+    cache,
+):
+    app.add_typer(module.app)
 
 
 def print_version(asked: bool) -> None:
@@ -49,6 +75,10 @@ def main() -> None:
     except TaggerError as error:
         say(f"tagger: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except SystemExit as stop:
+        # Typer answers a closed pipe with status 1, but a reader that has seen enough is no failure.
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
     except BrokenPipeError:
         # Without this, Python's own last flush would complain about the same pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
