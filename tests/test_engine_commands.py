@@ -56,3 +56,13 @@ def test_an_item_whose_count_fails_keeps_its_labels(server, cli, tmp_path, monke
 def test_a_large_vocabulary_is_shortlisted(server, cli):
     cli("annotate", "--text", "A storm on the beach", "--vocab", "general", *server.source)
     assert 0 < len(server.requests) < 80
+
+
+@pytest.mark.parametrize(
+    "gold", ["text,label\nA storm,fear\n", "storm\tfear\t9\nstorm\tpier\t2\npier\tfear\t1\n"]
+)
+def test_evaluate_says_its_cost(server, cli, tmp_path, gold):
+    path = tmp_path / ("gold.tsv" if "\t" in gold else "gold.csv")
+    path.write_text(gold)
+    [needed] = re.findall(r"needs (\d+) requests", cli("evaluate", path, *server.source).stderr)
+    assert 0 < len(server.requests) <= int(needed)

@@ -83,17 +83,23 @@ def evaluate(
     for problem in problems:
         say(str(problem))
     if isinstance(gold, WordPairs):
-        results = [evaluate_pairs(gold, run) for run in runs]
+        results = [evaluate_pairs(gold, run, _say_plan) for run in runs]
     else:
         vocabulary = (
             load_vocabulary(vocab, open_sources(common).language) if vocab else fitting_vocabulary(gold)
         )
-        results = [evaluate_texts(gold, vocabulary, run) for run in runs]
+        results = [evaluate_texts(gold, vocabulary, run, _say_plan) for run in runs]
     reports = [_varied(run) | result for run, result in zip(runs, results, strict=True)]
     _say_summary(reports[0])
     _print_reports(reports, format)
     if problems:
         raise typer.Exit(1)
+
+
+def _say_plan(requests: int) -> None:
+    # Comparisons go over the texts several times, and mostly find their counts cached.
+    if requests:
+        say(f"This run needs {counted(requests, 'request')}.")
 
 
 def _varied(run: Settings) -> Report:

@@ -1,5 +1,6 @@
 """Measures the proximity of word pairs against people's judgements."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,17 @@ from tagger.settings import Settings
 from tagger.terms.extract import Extractor
 
 
-def evaluate_pairs(gold: WordPairs, settings: Settings) -> dict[str, Any]:
-    """A pair with an unknown word is not left out: it has proximity 0."""
+def evaluate_pairs(
+    gold: WordPairs, settings: Settings, on_plan: Callable[[int], object] = lambda requests: None
+) -> dict[str, Any]:
+    """A pair with an unknown word is not left out: it has proximity 0.
+
+    `on_plan` is told how many requests a search engine needs, before any is sent.
+    """
     source = open_sources(settings).pooled()
     extractor = Extractor(source.rules)
     if source.remote:
-        plan_pairs(source, extractor, gold.pairs)
+        on_plan(plan_pairs(source, extractor, gold.pairs))
     counts = count_pairs(source, spell_pairs(extractor, gold.pairs))
     proximities = proximity(settings.measure, counts, source.scale, settings.rho)
     return {

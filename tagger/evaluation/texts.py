@@ -1,7 +1,8 @@
 """Labels the texts of a gold file as `annotate` would, and measures the result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from statistics import fmean
 from typing import Any
@@ -20,6 +21,9 @@ _NEUTRAL_NAMES = frozenset({"neutral", "none", "no emotion"})
 _NEUTRAL = "neutral"
 _EMOTION_VOCABULARIES = ("ekman", "plutchik", "sentiment")
 _BATCH = 1000
+
+#: Gives the scores of each gold text's labels under these settings.
+Labelling = Callable[[Settings], list[dict[str, float]]]
 
 
 def _gold_labels(gold: LabelledTexts | GradedTexts) -> set[str]:
@@ -43,11 +47,13 @@ def fitting_vocabulary(gold: LabelledTexts | GradedTexts) -> Vocabulary:
     return Vocabulary("the gold's own labels", tuple(map(Concept, labels)), digest=digest(labels))
 
 
-def _label(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> list[dict[str, float]]:
+def _label(
+    texts: Sequence[str], vocabulary: Vocabulary, on_plan: Callable[[int], object], settings: Settings
+) -> list[dict[str, float]]:
     labeller = make_labeller(settings, [vocabulary])
     items = [Item(text) for text in texts]
     if labeller.remote:
-        labeller.plan(items)
+        on_plan(labeller.plan(items))
     results = []
     for start in range(0, len(items), _BATCH):
         for result in labeller.label(items[start : start + _BATCH]):
@@ -62,23 +68,29 @@ def _label(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> 
 
 
 def evaluate_texts(
-    gold: LabelledTexts | GradedTexts, vocabulary: Vocabulary, settings: Settings
+    gold: LabelledTexts | GradedTexts,
+    vocabulary: Vocabulary,
+    settings: Settings,
+    on_plan: Callable[[int], object] = lambda requests: None,
 ) -> dict[str, Any]:
+    """`on_plan` is told how many requests a search engine needs, before any is sent."""
     names, wanted = _names(vocabulary), _gold_labels(gold)
     missing = sorted(wanted - names - _NEUTRAL_NAMES)
     if missing and not wanted & names:
         raise UsageError(f"{vocabulary.name} has none of the gold's labels, such as {missing[0]!r}")
     about = {"vocabulary": vocabulary.name, "items": len(gold.texts), "missing_labels": missing}
+    labelling = partial(_label, gold.texts, vocabulary, on_plan)
     if isinstance(gold, LabelledTexts):
-        return about | _labelled(gold, vocabulary, settings, (wanted & _NEUTRAL_NAMES) - names)
-    return about | _graded(gold, vocabulary, settings, sorted(wanted & names))
+        return about | _labelled(gold, labelling, settings, (wanted & _NEUTRAL_NAMES) - names)
+    uncut = replace(settings, top=len(vocabulary.concepts), min_score=settings.min_score or 0)
+    return about | _graded(gold, labelling(uncut), sorted(wanted & names))
 
 
 def _labelled(
-    gold: LabelledTexts, vocabulary: Vocabulary, settings: Settings, silent: set[str]
+    gold: LabelledTexts, labelling: Labelling, settings: Settings, silent: set[str]
 ) -> dict[str, Any]:
-    ranked = _label(gold.texts, vocabulary, replace(settings, min_score=0))
-    given = ranked if settings.min_score == 0 else _label(gold.texts, vocabulary, settings)
+    ranked = labelling(replace(settings, min_score=0))
+    given = ranked if settings.min_score == 0 else labelling(settings)
     neutral = _NEUTRAL if silent else None
     answers = [frozenset(_NEUTRAL if label in silent else label for label in right) for right in gold.labels]
     guesses = [list(scores) or ([neutral] if neutral else []) for scores in given]
@@ -92,11 +104,7 @@ def _labelled(
     }
 
 
-def _graded(
-    gold: GradedTexts, vocabulary: Vocabulary, settings: Settings, labels: Sequence[str]
-) -> dict[str, Any]:
-    uncut = replace(settings, top=len(vocabulary.concepts), min_score=settings.min_score or 0)
-    given = _label(gold.texts, vocabulary, uncut)
+def _graded(gold: GradedTexts, given: Sequence[dict[str, float]], labels: Sequence[str]) -> dict[str, Any]:
     figures = {}
     for label in labels:
         rows = [(right, scores) for right, scores in zip(gold.scores, given, strict=True) if label in right]
