@@ -122,3 +122,9 @@ def test_labels_that_the_counts_do_not_know_are_counted(cli, tmp_path):
     done = cli("annotate", "--text", "I saw a zorblax", "--vocab", "mine.txt", "--format", "jsonl")
     assert "mine: the counts do not know 2 labels" in done.stderr
     assert labels(done.lines[0]) == ["zorblax"]
+
+
+def test_labels_of_bundled_vocabularies_are_not_reported_as_unknown(cli, tmp_path):
+    (tmp_path / "note.txt").write_text("A dog on the beach")
+    cli("counts", "build", "note.txt", "-o", "tiny.counts")
+    assert "do not know" not in cli("annotate", "note.txt", "--source", "tiny.counts").stderr

@@ -91,7 +91,7 @@ def test_a_photo_follows_its_sidecar(library):
     (library.folder / "Pictures").mkdir()
     Image.new("RGB", (8, 8)).save(library.folder / "Pictures/IMG_0001.jpg")
     assert library.annotate() == [""]
-    assert library.summary.nothing_to_read == 1
+    assert library.summary.uncaptioned == 1
     for keyword in ("dog", "lake"):
         xmp = library.write("Pictures/IMG_0001.xmp", sidecar(f"Big {keyword}"))
         assert library.annotate() == [keyword]

@@ -32,3 +32,12 @@ def test_the_guide_tags_the_untagged_captions(cli):
     items = cli(*command, "--source", "archive.counts").lines
     tags = [[label["label"] for label in item["labels"]] for item in items]
     assert tags == [["weaving"], ["spinning"], ["dyeing"], ["canal"], ["festival"], []]
+
+
+def test_long_lists_of_seeds_are_wrapped(cli, tmp_path):
+    seeds = [f"zorb{letter}quux" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    (tmp_path / "mine.txt").write_text(f"dog = {', '.join(seeds)}\ncat\n")
+    for command in ("check", "show"):
+        table = cli("vocab", command, "mine.txt").stdout
+        assert max(map(len, table.splitlines())) <= 100
+        assert all(seed in table for seed in seeds)

@@ -13,7 +13,7 @@ class Summary:
     #: Of the annotated items.
     unlabelled: int = 0
     #: Of the annotated items, photos with no caption or keyword.
-    nothing_to_read: int = 0
+    uncaptioned: int = 0
     moved: int = 0
     rows_gone: int = 0
     #: How many annotated items got each label, by vocabulary and label.
@@ -25,5 +25,5 @@ class Summary:
         """Take in what a worker counted."""
         self.annotated += other.annotated
         self.unlabelled += other.unlabelled
-        self.nothing_to_read += other.nothing_to_read
+        self.uncaptioned += other.uncaptioned
         self.labels.update(other.labels)

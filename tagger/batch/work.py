@@ -125,4 +125,4 @@ def _count(annotation: Annotation, summary: Summary) -> None:
     for label in annotation.labels:
         summary.labels[label.vocabulary, label.label] += 1
     if fields := annotation.item.fields:
-        summary.nothing_to_read += all(field == "name" for field, _ in fields.parts())
+        summary.uncaptioned += all(field == "name" for field, _ in fields.parts())

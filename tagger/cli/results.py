@@ -59,8 +59,10 @@ def print_results(
 def say_summary(run: Run, database: Path | None) -> None:
     summary = run.summary
     if summary.annotated:
-        for vocabulary, concepts in run.labeller.unreachable().items():
-            if concepts:
+        # The user can do nothing about a bundled vocabulary, which has no path.
+        own = {recipe.vocabulary.name for recipe in run.labeller.recipes if recipe.vocabulary.path}
+        for vocabulary, concepts in run.labeller.unreachable().items() if own else ():
+            if concepts and vocabulary in own:
                 names = ", ".join(concept.name for concept in concepts[:_NAMED_LABELS])
                 say(
                     f"{vocabulary}: the counts do not know {counted(len(concepts), 'label')}"
@@ -71,7 +73,7 @@ def say_summary(run: Run, database: Path | None) -> None:
         return
     details = {
         f"{summary.unlabelled:,} without a label": summary.unlabelled,
-        f"{counted(summary.nothing_to_read, 'photo')} with nothing to read": summary.nothing_to_read,
+        f"{counted(summary.uncaptioned, 'photo')} with no caption or keywords": summary.uncaptioned,
     }
     aside = ", ".join(text for text, number in details.items() if number)
     parts = {

@@ -1,6 +1,9 @@
 """`tagger vocab list`, `show` and `check`."""
 
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import zip_longest
 from typing import Annotated, Any
 
 import typer
@@ -18,6 +21,8 @@ app = typer.Typer(
 VocabularyArgument = Annotated[
     str, typer.Argument(metavar="NAME|FILE", help="A bundled vocabulary or a file.")
 ]
+
+_LIST_WIDTH = 40
 
 
 @app.command("list")
@@ -65,7 +70,7 @@ def show(
             for c in loaded.concepts
         ]
     columns = ["label", "seeds", "exclusions", *(["uri"] if format is Format.CSV else [])]
-    print_rows(rows, columns, format)
+    _print(rows, columns, format)
     say(f"{loaded.name} ({loaded.kind}): {counted(sum(c.assignable for c in loaded.concepts), 'label')}")
 
 
@@ -110,10 +115,22 @@ def check(
             }
             for concept, known, unknown_seeds, close in shown
         ]
-    print_rows(rows, ["label", "known", "unknown seeds", "suggested seeds"], format)
+    _print(rows, ["label", "known", "unknown seeds", "suggested seeds"], format)
     unknown = f"{sum(not label.known for label in labels):,} of {counted(len(labels), 'label')}"
     seeds = counted(sum(len(label.unknown_seeds) for label in labels), "seed")
     say(f"Unknown to the counts, and found only when a text names them: {unknown}, {seeds}")
+
+
+def _print(rows: Iterable[dict[str, Any]], columns: Sequence[str], format: Format) -> None:
+    print_rows(_wrapped(rows, columns) if format is Format.TABLE else rows, columns, format)
+
+
+def _wrapped(rows: Iterable[dict[str, Any]], columns: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """Long lists go on over further lines, so that one of them does not widen the whole table."""
+    for row in rows:
+        lists = (textwrap.wrap(row[column], _LIST_WIDTH, break_on_hyphens=False) for column in columns[1:])
+        for cells in zip_longest([row[columns[0]]], *lists, fillvalue=""):
+            yield dict(zip(columns, cells, strict=True))
 
 
 def _path(concept: Concept) -> str:
