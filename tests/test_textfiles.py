@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tagger.errors import InputError
+from tagger.readers import markdown
 from tagger.readers.text import read_text_file
 from tagger.textfiles import decode, read_text, read_word_list
 
@@ -87,6 +88,29 @@ def test_markdown_gives_only_its_prose(tmp_path, source, words):
     path = tmp_path / "note.MD"
     path.write_text(source)
     assert read_text_file(path).text == words
+
+
+@pytest.mark.parametrize("window", range(40, 120, 7))
+def test_long_markdown_is_read_in_windows_with_the_same_result(window, monkeypatch):
+    parts = [
+        "Title\n=====\n\nA *calm* [lake][far]\nat dawn.\n",
+        "```\n" + "code\n\n" * 90 + "```\n",
+        "".join(f"{number}. item\n   - inner\n" for number in range(1, 40)),
+        "<!--\n" + "hidden\n\n" * 90 + "-->\n",
+        "| a | b |\n|---|---|\n| c | d |\n",
+        "> quoted\nlazily\n",
+    ]
+    source = "\n".join([*parts * 3, "[far]: target.html\n"])
+    whole = markdown.prose(source, "a.md")
+    assert whole.startswith("Title\n\nA calm lake at dawn.\n\nitem\n\ninner")
+    sizes, parse = [], markdown._BLOCKS.parse
+    monkeypatch.setattr(markdown, "_WINDOW", window)
+    monkeypatch.setattr(
+        markdown._BLOCKS, "parse", lambda text, env: sizes.append(len(text)) or parse(text, env)
+    )
+    assert markdown.prose(source, "a.md") == whole
+    assert markdown.prose("word " * 500, "a.md").split() == ["word"] * 500
+    assert max(sizes) < 5 * window
 
 
 def test_markdown_too_deep_to_read_is_refused(tmp_path):
