@@ -204,7 +204,7 @@ def _gif_extension(file: MeteredFile, blocks: Blocks) -> None:
 
 
 def _webp(file: MeteredFile, blocks: Blocks) -> None:
-    """Pillow reads the whole file and sets memory aside for its pixels."""
+    """Pillow reads the whole file, and refuses a panorama."""
     position, end = 12, 8 + int.from_bytes(file.exactly(12)[4:8], "little")
     while position < end:
         file.seek(position)
