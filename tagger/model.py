@@ -64,7 +64,7 @@ class Fields:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Fields:
-        lists = {
+        lists: dict[str, Any] = {
             "keywords": tuple(data["keywords"]),
             "hierarchy": tuple(map(tuple, data["hierarchy"])),
             "people": tuple(data["people"]),

@@ -148,3 +148,8 @@ def test_help_imports_nothing_heavy(arguments):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"spacy", "sqlite_utils", "numpy", "scipy", "PIL"}
+
+
+def test_ci_runs_the_test_command_of_the_readme():
+    [command] = [block.content for block in blocks(PAGES[0]) if "pytest" in block.content]
+    assert command.strip() in (ROOT / ".ci" / "run").read_text(encoding="utf-8")

@@ -59,7 +59,7 @@ def distance(
     if counts.remote:
         say(f"{counts.name}: {counted(plan_pairs(counts, extractor, pairs, given=given), 'request')} needed")
     found = measure_pairs(counts, extractor, pairs, rho=rho, given=given)
-    columns = PairDistance._fields
+    columns: tuple[str, ...] = PairDistance._fields
     if format is Format.TABLE:
         columns = ("x", "y", "pming", "pmi", "ngd", "f_x", "f_y", "f_xy", "m")
     print_rows((pair._asdict() for pair in found), columns, format)

@@ -1,0 +1,57 @@
+"""Imports point down the layers of docs/architecture.md, never up."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "tagger"
+#: From the top. Parts on one line know nothing of each other.
+LAYERS = """
+    __main__
+    cli component __init__
+    api
+    export evaluation
+    meaning
+    batch
+    store assembly
+    english
+    scoring
+    readers vocabulary counts
+    records
+    tabular
+    textfiles json_cache workers
+    terms
+    pming
+    model settings arrays
+    errors limits locations version
+"""
+DEPTH = {part: depth for depth, line in enumerate(LAYERS.splitlines()) for part in line.split()}
+UNKNOWN_TO = {
+    "export": {"scoring", "assembly"},
+    "store": {"spacy", "PIL", "scoring"},
+    "scoring": {"readers", "sqlite3", "sqlite_utils"},
+    "meaning": {"readers"},
+}
+PARTS = sorted({path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")})
+
+
+def imports(part):
+    """Dotted names, also of what is imported inside functions."""
+    for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_imports_point_down(part):
+    assert part in DEPTH, "give the new part a layer"
+    names = [name.split(".") for name in imports(part)]
+    ours = {name[1] for name in names if name[0] == "tagger"} - {part}
+    assert {other for other in ours if DEPTH[other] <= DEPTH[part]} == set()
+    assert (ours | {name[0] for name in names}) & UNKNOWN_TO.get(part, set()) == set()
+    assert part == "cli" or all(name[0] != "typer" for name in names)
