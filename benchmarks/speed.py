@@ -13,21 +13,18 @@ import argparse
 import filecmp
 import json
 import lzma
-import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-TAGGER = [sys.executable, "-m", "tagger"]
+from measuring import ROOT, TAGGER, Cost, Scratch, report
+
 SPACY = [sys.executable, "-c", "import spacy; spacy.blank('en')"]
 CORPORA = ("goemotions", "commonvoice", "goodnewseveryone", "coco-captions")
 FROM_EACH_CORPUS = 40_000
@@ -56,15 +53,10 @@ for doc in spacy.blank("en").tokenizer.pipe(texts): pass
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    #: Of the largest process.
-    megabytes: float
-
-
-class Bench:
+class Bench(Scratch):
     def __init__(self, folder: Path, corpora: Path, texts: int, runs: int, peers_python: str) -> None:
-        self.folder, self.texts, self.runs, self.peers_python = folder, texts, runs, peers_python
+        super().__init__(folder)
+        self.texts, self.runs, self.peers_python = texts, runs, peers_python
         self.sentences = []
         for name in CORPORA:
             with lzma.open(corpora / f"{name}.jsonl.xz") as lines:
@@ -97,18 +89,6 @@ class Bench:
             while file.tell() < size:
                 file.write(f"{' '.join(islice(texts, 6))}\n\n".encode())
         return path
-
-    def measure(self, *command: object, output: str = "output", cache: str = "cache") -> Cost:
-        environment = os.environ | {"TAGGER_CACHE_DIR": str(self.folder / cache)}
-        with (self.folder / output).open("w") as stdout, tempfile.TemporaryFile("w+") as stderr:
-            start = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=stderr, env=environment)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            if status:
-                stderr.seek(0)
-                sys.exit(f"{command} failed:\n{stderr.read()}")
-        return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 
     def annotate(self, path: Path, *options: object, cache: str = "cache") -> Cost:
         for file in self.folder.glob("tags.db*"):
@@ -173,14 +153,6 @@ class Bench:
         report(f"{what} against a tenth", times, large.seconds / small.seconds, at_most=11)
         memory = f"{large.megabytes:.0f} MB, {small.megabytes:.0f} MB"
         report("  largest process, against 600 MB", memory, large.megabytes / 600, at_most=1)
-
-
-def report(what: str, figures: str, ratio: float = 0, at_least: float = 0, at_most: float = 0) -> None:
-    line = f"{what:<42}{figures:>20}" + f"{ratio:9.2f}×" * bool(ratio)
-    if at_least or at_most:
-        met = ratio >= at_least if at_least else ratio <= at_most
-        line += f"  target {'≥' if at_least else '≤'} {at_least or at_most}×  {'met' if met else 'MISSED'}"
-    print(line, flush=True)
 
 
 def main() -> None:
