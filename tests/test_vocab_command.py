@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from tagger.vocabulary import load_vocabulary
@@ -41,3 +42,9 @@ def test_long_lists_of_seeds_are_wrapped(cli, tmp_path):
         table = cli("vocab", command, "mine.txt").stdout
         assert max(map(len, table.splitlines())) <= 100
         assert all(seed in table for seed in seeds)
+
+
+def test_output_is_utf8_in_any_locale(cli, tmp_path):
+    (tmp_path / "mine.txt").write_text("café\n", encoding="utf-8")
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "café" in cli("vocab", "show", "mine.txt", env=environment).stdout

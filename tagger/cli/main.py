@@ -1,5 +1,6 @@
 """The `tagger` command, and the one place where errors become messages and exit statuses."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -67,6 +68,9 @@ def root(
 
 
 def main() -> None:
+    # An ASCII locale, or a pipe on Windows, could not hold users' text or the score bars.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         try:
             app(prog_name="tagger")
