@@ -18,8 +18,8 @@ from tagger.terms.extract import Extractor
 
 #: Of a count c, only (√c − this)² is trusted: about the low end of its 95% Poisson interval.
 _DOUBT = 0.9
-#: A bundled term is offered only if this many of the everyday texts hold it.
-_EVERYDAY = 15
+#: A bundled term is offered only if this share of the everyday texts holds it.
+_EVERYDAY = 1 / 20_000
 
 
 class Space:
@@ -96,7 +96,8 @@ class Space:
 
         That leaves out an encyclopedia's rare names and a catalogue's index terms.
         """
-        said = bundled_table("feelings").frequencies(self.terms) >= _EVERYDAY
+        everyday = bundled_table("feelings")
+        said = everyday.frequencies(self.terms) >= _EVERYDAY * everyday.total
         # Lone letters and the halves of names, such as "al", say nothing by themselves.
         wordy = np.array([len(term) > 2 or not term.isascii() for term in self.terms])
         familiar: Bools = (self._own | said & wordy) & self.affirmed
