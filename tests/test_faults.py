@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,11 @@ def start(tmp_path):
 
     def start(*arguments):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        started.append(subprocess.Popen([*TAGGER, *arguments], cwd=tmp_path, process_group=0, **pipes))
+        # Tests that run as a background job would pass on its deafness to Ctrl-C.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        started.append(
+            subprocess.Popen([*TAGGER, *arguments], cwd=tmp_path, process_group=0, preexec_fn=listen, **pipes)
+        )
         return started[-1]
 
     yield start
