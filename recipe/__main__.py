@@ -11,7 +11,7 @@ from recipe import corpora, tables
 from recipe.english_rules import english_rules
 from recipe.turns import choose_turns
 from recipe.wordnet import WordNet
-from recipe.wordnet_facts import wordnet_facts
+from recipe.wordnet_facts import mostly_names, wordnet_facts
 from tagger.counts.table import CountTable
 from tagger.english import WORDNET_FACTS
 from tagger.locations import TABLES
@@ -19,20 +19,22 @@ from tagger.terms.extract import Extractor
 from tagger.terms.rules import TermRules
 
 #: The corpora whose words and phrases the term rules are made for.
-_SAMPLE = "wikipedia-0 wordnet coco-captions tate imageinwords goemotions event2mind goodnewseveryone tatoeba commonvoice"
+_SAMPLE = (
+    *("wikipedia-0", "wordnet", "coco-captions", "tate", "imageinwords"),
+    *("goemotions", "event2mind", "goodnewseveryone", "tatoeba", "commonvoice"),
+)
 
 
 def make_rules(folder: Path, wordnet: WordNet) -> TermRules:
-    rules = english_rules(
-        wordnet, [text for name in _SAMPLE.split() for text, _ in corpora.public(folder, name)]
-    )
+    rules = english_rules(wordnet, [text for name in _SAMPLE for text, _ in corpora.public(folder, name)])
     labelled = [*corpora.goemotions(folder), *corpora.situations()]
     return replace(rules, turns=choose_turns(labelled, Extractor(rules)))
 
 
-def write_facts(output: Path, general: CountTable, wordnet: WordNet) -> None:
+def write_facts(output: Path, folder: Path, general: CountTable, wordnet: WordNet) -> None:
     frequencies = dict(zip(general.terms, general.term_frequencies.tolist(), strict=False))
-    facts = wordnet_facts(wordnet, Extractor(general.rules), frequencies)
+    names = mostly_names(text for text, _ in corpora.public(folder, "wikipedia-0"))
+    facts = wordnet_facts(wordnet, Extractor(general.rules), frequencies, names)
     output.write_bytes(zstandard.compress(json.dumps(facts, separators=(",", ":")).encode(), 15))
 
 
@@ -46,7 +48,9 @@ def main() -> None:
     rules = make_rules(args.corpora, wordnet)
     tables.write_feelings(args.output / "feelings.counts", args.corpora, rules)
     tables.write_general(args.output / "general.counts", args.corpora, rules, wordnet)
-    write_facts(args.output / WORDNET_FACTS.name, CountTable(args.output / "general.counts"), wordnet)
+    write_facts(
+        args.output / WORDNET_FACTS.name, args.corpora, CountTable(args.output / "general.counts"), wordnet
+    )
 
 
 if __name__ == "__main__":

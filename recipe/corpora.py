@@ -49,7 +49,7 @@ def profiled(name: str) -> Iterator[tuple[dict[str, int], str]]:
 def associations() -> Iterator[tuple[dict[str, int], str]]:
     for strengths, entries in profiled("associations.txt"):
         yield from ((strengths, entry.strip()) for entry in entries.split(",") if entry.strip())
-    yield from (({"sadness": 2}, loss) for loss in word_list("losses"))
+    yield from (({"sadness": 3}, loss) for loss in word_list("losses"))
 
 
 def topics() -> Iterator[Document]:

@@ -60,9 +60,9 @@ class Lemmatiser:
             candidates = list(wordnet.irregular.get((word, part), ()))
             for ending, replacement in endings:
                 stem = word.removesuffix(ending)
-                if stem != word and len(stem + replacement) > 2 and not word.endswith(("ss", "eed")):
-                    if ending != "es" or stem.endswith(("s", "x", "z", "ch", "sh", "o")):
-                        candidates.append(stem + replacement)
+                fits = ending != "es" or stem.endswith(("s", "x", "z", "ch", "sh", "o"))
+                if fits and stem != word and len(stem + replacement) > 2 and not word.endswith(("ss", "eed")):
+                    candidates.append(stem + replacement)
             yield from ((base, part) for base in candidates if base != word and wordnet.has(base, part))
 
     def _lemma(self, word: str) -> str:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
@@ -23,17 +24,19 @@ from tagger.vocabulary import bundled_names, load_vocabulary
 LISTS = Path(__file__).parent / "english"
 _WORD = re.compile(r"[a-z]+")
 _OTHER_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "tr", "id", "ro", "fi", "cs", "ru"]
-_PLAIN_MODIFIERS = set(
-    "black white red green blue yellow brown gray pink orange purple golden silver dark light big little "
-    "small large great old young new long short high low hot cold wild good bad top".split()
+_PLAIN_MODIFIER = re.compile(
+    "black|white|red|green|blue|yellow|brown|gray|pink|orange|purple|golden|silver|dark|light|big|little|"
+    "small|large|great|old|young|new|long|short|high|low|hot|cold|wild|good|bad|top"
 )
 
 
 def english_rules(wordnet: WordNet, texts: list[str]) -> TermRules:
     lists = tomllib.loads((LISTS / "function-words.toml").read_text(encoding="utf-8"))
     fixed = lists.pop("forms")
-    sets = {name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()}
-    labels = {word for word in _lexicon_entries() if _WORD.fullmatch(word) and word.endswith(("ing", "ed"))}
+    sets: dict[str, Any] = {
+        name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()
+    }
+    labels = {word for word in _lexicon_entries() if _WORD.fullmatch(word) and not word.endswith("s")}
     own = sets.pop("own_forms") | sets["stop_words"] | {word for word in labels if wordnet.has(word)}
     fixed = {word: word for word in own} | fixed
     seen = Counter(word for text in texts for word in _WORD.findall(text.lower()))
@@ -132,7 +135,12 @@ def _phrases(wordnet: WordNet, extractor: Extractor, texts: list[str]) -> tuple[
         if " " in phrase and phrase.split()[0] not in ("the", "a"):
             phrases.setdefault(phrase, content(phrase.split()))
     emotional = {extractor.spell(entry) for _, entry in associations()}
+    # "No longer" must stay a negator and a word, to deny what follows.
+    light = stop_words | extractor.rules.negation_carriers | {"long"}
     for phrase in emotional:
+        words = phrase.split()
+        if len(words) == 2 and light.issuperset(words) and not extractor.rules.negators.isdisjoint(words):
+            continue
         phrases.setdefault(phrase, content(phrase.split()))
     empty = set(map(extractor.spell, list_lines(LISTS / "empty-phrases.txt")))
     for line in list_lines(LISTS / "phrases.txt"):
@@ -151,7 +159,9 @@ def _meaningful_words(
 ) -> list[str]:
     """The words that keep their meaning: those that the phrase's definition or broader terms repeat."""
     # "A black cat" is far more often a cat than the animal that WordNet lists under that name.
-    if words[0] in _PLAIN_MODIFIERS or wordnet.total_uses(words[0], "v") > wordnet.total_uses(words[0], "n"):
+    if _PLAIN_MODIFIER.fullmatch(words[0]) or wordnet.total_uses(words[0], "v") > wordnet.total_uses(
+        words[0], "n"
+    ):
         return words
     phrase = " ".join(words)
     sense = senses[0]

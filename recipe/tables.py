@@ -1,5 +1,6 @@
 """What each bundled table counts, how many times, and what it keeps."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -27,23 +28,30 @@ GENERAL_CORPORA = {
     "tate": 1,
     "imageinwords": 1,
 }
-#: Texts without emotion tags show which words are merely common.
 FEELINGS_CORPORA = {
-    "goodnewseveryone": 6,
+    "goodnewseveryone": 16,
     "event2mind": 1,
-    "wordnet": 2,
-    "commonvoice": 2,
-    "coco-captions": 2,
+    "cldr-emoji": 30,
+    # Texts without emotion tags show which words are merely common.
+    "wordnet": 5,
+    "commonvoice": 10,
+    "coco-captions": 14,
 }
-_ASSOCIATION_WEIGHTS = {1: 10, 2: 25, 3: 40}
+WRITTEN_CORPORA = {"everyday": 5, "implied": 5, "posts": 6, "recollections": 14, "stories": 12}
+#: By strength, how many times an association counts, and how much more for each plain use of its word,
+#: so that "peaceful" is not drowned by the dictionary's many mentions of it.
+_ASSOCIATION_WEIGHTS = {1: (20, 0.0), 2: (45, 0.4), 3: (70, 1.0)}
+_MOST_PLAIN_USES = 600
 
 
 def write_general(output: Path, folder: Path, rules: TermRules, wordnet: WordNet) -> None:
     """What things have to do with each other. Negation does not matter to that."""
     listed = {word for synset in wordnet.synsets.values() for word in synset.words if word.islower()}
-    listed |= {*rules.phrases, *_lexicon_terms(Extractor(rules), "tags")}
+    seeds = _lexicon_terms(Extractor(rules), "tags")
 
     def wanted(term: str, frequency: int) -> bool:
+        if term in seeds:
+            return True
         if " " in term:
             return term in rules.phrases and frequency >= 15
         # Rare names would take half the table.
@@ -68,26 +76,30 @@ def write_feelings(output: Path, folder: Path, rules: TermRules) -> None:
     """How words go with feelings. Pairs without a word for a feeling are kept only when they are striking."""
     extractor = Extractor(rules)
     extractor.look_for(turns=True)
-    with TableBuilder(output, pruning=Pruning(80_000, 6, 30, 8.0)) as builder:
+    with TableBuilder(output, pruning=Pruning(80_000, 12, 80, 8.0)) as builder:
         for terms, times in feelings_documents(folder, extractor):
             builder.add(terms, times)
         builder.write(rules, unpruned=_lexicon_terms(extractor, "emotions"))
 
 
 def feelings_documents(folder: Path, extractor: Extractor) -> Weighted:
+    plain_uses: Counter[str] = Counter()
     for name, times in FEELINGS_CORPORA.items():
-        yield from _weighted(public(folder, name), times, extractor)
+        for terms in term_sets(public(folder, name), extractor):
+            plain_uses.update(dict.fromkeys(terms, times if terms.isdisjoint(corpora.EMOTIONS) else 0))
+            yield terms, times
     for comment in corpora.goemotions(folder):
-        yield from _weighted([comment], 6 if comment.tags else 12, extractor)
-    yield from _weighted(public(folder, "cldr-emoji"), 6, extractor)
-    yield from _weighted(corpora.situations(), 6, extractor)
+        yield from _weighted([comment], 12 if comment.tags else 40, extractor)
+    for kind, times in WRITTEN_CORPORA.items():
+        yield from _weighted(corpora.situations(kind), times, extractor)
     for strengths, headline in corpora.profiled("headlines.txt"):
         for emotion, strength in strengths.items() or [("", 1)]:
             yield from _weighted([Document(headline, (emotion,))], 3 * strength, extractor)
     for strengths, entry in corpora.associations():
         term = extractor.spell(entry)
         for emotion, strength in strengths.items() if term else ():
-            yield {term, emotion}, _ASSOCIATION_WEIGHTS[strength]
+            times, share = _ASSOCIATION_WEIGHTS[strength]
+            yield {term, emotion}, times + int(share * min(plain_uses[term], _MOST_PLAIN_USES))
         if strengths.get("joy", 0) > 1:
             yield from (
                 ({extractor.rules.negation_mark + term, emotion}, 3) for emotion in ("sadness", "anger")

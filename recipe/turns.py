@@ -22,7 +22,7 @@ _UNFIT = role.PUNCTUATION | role.NUMBER | role.PICTURE | role.NEGATOR | role.CON
 
 def choose_turns(documents: Iterable[Document], extractor: Extractor) -> frozenset[str]:
     reader = WordReader(extractor.rules)
-    groups = {extractor.spell(entry) for entry in word_list("groups")}
+    groups = {extractor.spell(entry) for entry in word_list("groups") + word_list("relations")}
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     overall: Counter[str] = Counter()
     for text, tags in dict.fromkeys(documents):
@@ -30,6 +30,7 @@ def choose_turns(documents: Iterable[Document], extractor: Extractor) -> frozens
         pairs = {
             f"{first.term} {second.term}"
             for first, second in pairwise(reader.read(text)[0])
+            if "and" not in (first.term, second.term)
             if not (first.roles | second.roles) & _UNFIT and groups.isdisjoint((first.term, second.term))
         }
         overall[emotion] += len(pairs)

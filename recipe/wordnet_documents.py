@@ -18,13 +18,13 @@ def linked_documents(wordnet: WordNet) -> Iterator[tuple[Document, int]]:
         sense
         for key, senses in wordnet.senses.items()
         for number, sense in enumerate(senses)
-        if wordnet.uses.get(key, {}).get(number)
+        if key in wordnet.uses and wordnet.uses[key][number]
     }
     for synset in wordnet.synsets.values():
         neighbours = wordnet.linked(synset, *_NEIGHBOURS)
         yield Document(synset.definition, _words([synset, *neighbours])), 4 if synset in used else 1
         if ancestors := wordnet.ancestors(synset, depth=3):
-            yield Document("", (*synset.words, *(broader.words[0] for broader in ancestors))), 3
+            yield Document("", (*synset.words, *(broader.words[0] for broader in ancestors))), 4
         if contents := wordnet.linked(synset, *_CONTENTS)[:_MOST_CONTENTS]:
             yield Document(synset.definition, (*synset.words, *(part.words[0] for part in contents))), 2
 

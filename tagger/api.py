@@ -17,7 +17,7 @@ from tagger.batch.plan import Input
 from tagger.counts.specs import open_sources
 from tagger.errors import InputError, UsageError
 from tagger.meaning.expansion import Expander
-from tagger.model import Annotation, Item, Problem, Vocabulary, digest
+from tagger.model import Annotation, Item, Problem, Vocabulary
 from tagger.readers.walk import find_files
 from tagger.scoring.labeller import Labeller
 from tagger.settings import (
@@ -34,7 +34,6 @@ from tagger.store.database import open_database
 from tagger.store.query import search
 from tagger.textfiles import past_limit
 from tagger.vocabulary import load_vocabulary
-from tagger.vocabulary.cache import as_rows
 from tagger.vocabulary.tree import Tree
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -276,4 +275,4 @@ def _vocabulary_of(labels: Labels) -> Vocabulary:
         if node := tree.add_path(path):
             node.add_seeds(_several(seeds))
     concepts = tree.concepts()
-    return Vocabulary("labels", concepts, digest=digest("tags", as_rows(concepts)))
+    return Vocabulary("labels", concepts)

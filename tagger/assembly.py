@@ -9,6 +9,7 @@ from tagger.counts.pool import pool
 from tagger.counts.specs import Sources, open_sources
 from tagger.english import english_knowledge, knowledge_digest
 from tagger.errors import UsageError
+from tagger.json_cache import cached_json
 from tagger.model import Recipe, Vocabulary, digest
 from tagger.scoring.emotions import EmotionScorer
 from tagger.scoring.knowledge import Knowledge
@@ -61,25 +62,31 @@ def _load(vocabularies: Sequence[Vocabulary], sources: Sources, settings: Settin
         Ranker(vocabulary, _scorer(targets, sources, settings), settings)
         for vocabulary, targets in zip(vocabularies, compiled, strict=True)
     ]
-    tables = [part for part in sources.blend("emotions") if not part.source.remote]
+    tables = [part for part in sources.spelled_alike("tags") if not part.source.remote]
     table = pool(tables) if tables else None
     reader = PassageReader(
         extractor, Parser(settings.model) if settings.model else None, settings.ignore, table
     )
     phrases = [*reader.phrases, *(phrase for targets in compiled for phrase in targets.phrases())]
     # Only the bundled table of feelings counts turns of phrase, and no engine is sent them.
-    all_local = len(tables) == len(sources.blend("emotions"))
+    all_local = len(tables) == len(sources.given)
     extractor.look_for(phrases, turns=all_local and any(targets.kind == "emotions" for targets in compiled))
     return Machinery(reader, rankers, table)
 
 
 def _targets(vocabulary: Vocabulary, extractor: Extractor, sources: Sources) -> Targets:
-    knowledge = english_knowledge() if sources.language == "en" else Knowledge()
-    return compile_targets(vocabulary, extractor, knowledge)
+    def compile_now() -> Targets:
+        knowledge = english_knowledge() if sources.language == "en" else Knowledge()
+        return compile_targets(vocabulary, extractor, knowledge)
+
+    counts = [source.fingerprint for source, _ in sources.blend("tags")]
+    return Targets.from_json(
+        cached_json("compiled", [vocabulary.digest, knowledge_digest(), counts], compile_now)
+    )
 
 
 def _scorer(targets: Targets, sources: Sources, settings: Settings) -> Scorer:
-    blend = sources.blend(targets.kind)
+    blend = sources.spelled_alike(targets.kind)
     if settings.method is Method.PAPER:
         return PaperScorer(targets, pool(blend), settings)
     bundled = _BUNDLED.blend(targets.kind) if sources.language == "en" else []

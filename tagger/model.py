@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["text", "image"]
@@ -193,8 +194,11 @@ class Concept:
     assignable: bool = True
     uri: str | None = None
 
+    def to_row(self) -> tuple[Any, ...]:
+        return self.name, self.parents, self.seeds, self.exclusions, self.assignable, self.uri
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Vocabulary:
     """A named set of labels. Emotions compete for each term; tags do not."""
 
@@ -203,10 +207,13 @@ class Vocabulary:
     kind: Literal["emotions", "tags"] = "tags"
     #: The resolved file, or None for a bundled vocabulary.
     path: str | None = None
-    #: Changes whenever the concepts or the kind do.
-    digest: str = ""
     #: Given as NAME=FILE, which may take over a name that another file holds in a database.
     renamed: bool = False
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever the concepts or the kind do."""
+        return digest(self.kind, [concept.to_row() for concept in self.concepts])
 
 
 class Recipe(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tagger.batch import Run, as_is
-from tagger.model import Annotation, Concept, Evidence, HitCounts, Label, Problem, Recipe, Vocabulary, digest
+from tagger.model import Annotation, Concept, Evidence, HitCounts, Label, Problem, Recipe, Vocabulary
 from tagger.readers.walk import find_files
 from tagger.settings import Settings
 from tagger.store.database import open_database
@@ -14,7 +14,7 @@ from tagger.store.verdicts import judge
 
 def vocabulary(name, *labels, **more):
     concepts = tuple(Concept(label.split("|")[-1], tuple(label.split("|")[:-1])) for label in labels)
-    return Vocabulary(name, concepts, digest=digest(labels), **more)
+    return Vocabulary(name, concepts, **more)
 
 
 MOODS = vocabulary("moods", "joy", "fear", "anger")

@@ -49,7 +49,7 @@ def store(path, annotations):
     recipes = []
     for name, listed in concepts.items():
         kind = "emotions" if name in ("ekman", "plutchik") else "tags"
-        recipes.append(Recipe(name, Vocabulary(name, tuple(listed), kind, digest=str(listed)), [], {}))
+        recipes.append(Recipe(name, Vocabulary(name, tuple(listed), kind), [], {}))
     with open_database(path, create=True) as db:
         writer = Writer(db, recipes)
         writer.write(list(map(Encoder(writer.catalog).encode, annotations)))

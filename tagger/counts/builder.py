@@ -4,6 +4,7 @@ import math
 import tempfile
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +96,7 @@ class TableBuilder:
             for start, block in self._blocks(order, renumbered):
                 scale = source_scale(scale, self._thin(block, start, frequencies, spared))
                 pairs += block.nnz
-                for first, last in zip(block.indptr, block.indptr[1:], strict=False):
+                for first, last in pairwise(block.indptr):
                     writer.add_row(Row(block.indices[first:last].astype(np.int64), block.data[first:last]))
                 progress(start + block.shape[0], len(order))
             header = {
@@ -107,6 +108,7 @@ class TableBuilder:
                 "mu1": math.ceil(scale.mu1 * 1e9) / 1e9,
                 "mu2": math.ceil(scale.mu2 * 1e9) / 1e9,
                 "pruning": self._pruning and self._pruning._asdict(),
+                "unpruned": np.flatnonzero(spared).tolist(),
                 "rules": rules.digest,
             }
             writer.finish(header, [names[number] for number in order], frequencies, rules.to_json())
@@ -140,7 +142,7 @@ class TableBuilder:
             partners += [len(self._base_row(number).partners) for number in order]
         block_of = np.minimum(partners, size).cumsum() // _BLOCK_PAIRS
         edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), size]
-        for start, stop in zip(edges, edges[1:], strict=False):
+        for start, stop in pairwise(edges):
             block = self._base_block(order[start:stop], renumbered, size)
             for chunk in self._chunks:
                 documents = sparse.csr_array(sparse.load_npz(chunk))

@@ -6,12 +6,8 @@ from tagger.counts.table import CountTable
 from tagger.locations import TABLES
 from tagger.terms.rules import TermRules
 
-#: For each use, the weight of each table. A table per kind of text does better than one over all of them.
-BLENDS = {
-    "emotions": {"feelings": 1.0, "general": 0.3},
-    "tags": {"general": 1.0},
-    "pairs": {"general": 1.0},
-}
+#: The table for each use. One table over all kinds of text does worse at each.
+TABLE_FOR = {"emotions": "feelings", "tags": "general", "pairs": "general"}
 TABLE_NAMES = ("general", "feelings")
 
 

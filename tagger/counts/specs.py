@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagger.counts.bundled import BLENDS, bundled_table, english_rules
+from tagger.counts.bundled import TABLE_FOR, bundled_table, english_rules
 from tagger.counts.engines import open_engine
 from tagger.counts.pool import Weighted, pool
+from tagger.counts.respelled import Respelled
 from tagger.counts.source import CountSource
 from tagger.counts.table import CountTable
 from tagger.errors import UsageError
@@ -23,28 +24,35 @@ class Sources:
     given: tuple[tuple[CountSource | None, float], ...]
 
     def blend(self, use: str) -> list[Weighted]:
-        """The sources for "emotions", "tags" or "pairs". The bundled tables share one weight."""
-        shares = BLENDS[use]
-        blend: list[Weighted] = []
-        for source, weight in self.given:
-            if source:
-                blend.append(Weighted(source, weight))
-            else:
-                unit = weight / (1 if use == "pairs" else sum(shares.values()))
-                blend += [Weighted(bundled_table(name), unit * share) for name, share in shares.items()]
-        return blend
+        """The sources for "emotions", "tags" or "pairs"."""
+        return [Weighted(source or bundled_table(TABLE_FOR[use]), weight) for source, weight in self.given]
+
+    def spelled_alike(self, use: str) -> list[Weighted]:
+        """The blend, with every table answering to terms as `rules` spells them."""
+        lead = self._lead
+        return [
+            Weighted(Respelled(source, lead), weight)
+            if isinstance(source, CountTable) and _rules_digest(source) != _rules_digest(lead)
+            else Weighted(source, weight)
+            for source, weight in self.blend(use)
+        ]
+
+    @property
+    def _lead(self) -> CountSource:
+        sources = [source for source, _ in self.given]
+        return (None not in sources and sources[0]) or bundled_table("general")
 
     @property
     def rules(self) -> TermRules:
-        """Input is spelled as the first source spells it."""
-        return self.blend("pairs")[0].source.rules
+        """Input is spelled as the bundled tables spell it, or without them as the first source does."""
+        return self._lead.rules
 
     @property
     def language(self) -> str:
-        return _language(self.blend("pairs")[0].source)
+        return _language(self._lead)
 
     def pooled(self) -> CountSource:
-        return pool(self.blend("pairs"))
+        return pool(self.spelled_alike("pairs"))
 
     def table(self) -> CountTable:
         """The heaviest table, for work that needs a term's whole neighbourhood."""
@@ -88,6 +96,10 @@ def _open(spec: str, settings: Settings) -> tuple[CountSource | None, float]:
     return CountTable(Path(spec)), weight
 
 
+# A table knows these two without loading its rules.
+def _rules_digest(source: CountSource) -> str:
+    return str(source.header["rules"]) if isinstance(source, CountTable) else source.rules.digest
+
+
 def _language(source: CountSource) -> str:
-    # A table knows its language without loading its rules.
     return source.language if isinstance(source, CountTable) else source.rules.language

@@ -37,7 +37,7 @@ class _Membership(NamedTuple):
     starts: Integers
     groups: Integers
     is_seed: Bools
-    frequencies: Floats
+    prunable_frequencies: Floats
 
 
 class CountTable(CountSource):
@@ -115,7 +115,7 @@ class CountTable(CountSource):
     def joint(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         ids = self.ids([term for pair in pairs for term in pair]).reshape(-1, 2)
         commoner, rarer = ids.min(axis=1), ids.max(axis=1)
-        counts = np.where(commoner < 0, 0.0, np.nan if self.pruning else 0.0)
+        counts = np.where(self._prunable[commoner] & self._prunable[rarer], np.nan, 0.0)
         known = np.flatnonzero(commoner >= 0)
         known = known[np.argsort(rarer[known], kind="stable")]
         for places in np.split(known, run_starts(rarer[known]))[1:]:
@@ -128,9 +128,9 @@ class CountTable(CountSource):
     def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Floats:
         members = self._membership(tuple(groups))
         ids = self.ids(terms)
-        share = self.term_frequencies[ids] / self.total
-        # In a pruned table every pair starts at chance, and a stored one adds its excess.
-        sums = np.outer(share, members.frequencies) if self.pruning else np.zeros((len(ids), len(groups)))
+        # A pair that may have been pruned starts at chance, and if it is stored it adds its excess.
+        share = self.term_frequencies[ids] * self._prunable[ids] / self.total
+        sums = np.outer(share, members.prunable_frequencies)
         known = np.flatnonzero(ids >= 0)
         for start in range(0, len(known), _ROWS_AT_ONCE):
             places = known[start : start + _ROWS_AT_ONCE]
@@ -141,8 +141,7 @@ class CountTable(CountSource):
             counts = np.concatenate([*(row.counts for row in rows), self.term_frequencies[ids[places]]])
             seeds = members.is_seed[partners]
             owners, partners, counts = owners[seeds], partners[seeds], counts[seeds]
-            if self.pruning:
-                counts = counts - share[owners] * self.term_frequencies[partners]
+            counts = counts - share[owners] * self.term_frequencies[partners] * self._prunable[partners]
             origin, entries = expand_ranges(members.starts[partners], members.starts[partners + 1])
             np.add.at(sums.ravel(), owners[origin] * len(groups) + members.groups[entries], counts[origin])
         return sums
@@ -157,9 +156,19 @@ class CountTable(CountSource):
                 starts=np.append(0, sizes.cumsum()),
                 groups=owners[np.argsort(seeds, kind="stable")],
                 is_seed=sizes > 0,
-                frequencies=np.bincount(owners, self.term_frequencies[seeds], len(groups)).astype(float),
+                prunable_frequencies=np.bincount(
+                    owners, self.term_frequencies[seeds] * self._prunable[seeds], len(groups)
+                ).astype(float),
             )
         return known
+
+    @cached_property
+    def _prunable(self) -> Bools:
+        """By id, whether a term's pairs can have been pruned. An unknown term's cannot."""
+        prunable = np.full(len(self.terms) + 1, bool(self.pruning))
+        with self._reading():
+            prunable[[*self.header.get("unpruned", []), -1]] = False
+        return prunable
 
     @cached_property
     def _ids(self) -> dict[str, int]:
@@ -169,7 +178,7 @@ class CountTable(CountSource):
     def _row_offsets(self) -> Integers:
         with self._reading():
             lengths = np.frombuffer(self._section("row_lengths"), "<u4", len(self.terms))
-        return np.append(0, lengths.cumsum(dtype=np.int64)) + len(MAGIC)
+        return np.append(len(MAGIC), lengths).cumsum(dtype=np.int64)
 
     def _section(self, name: str) -> bytes:
         start, stop = self.header["sections"][name]
@@ -179,7 +188,7 @@ class CountTable(CountSource):
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, KeyError, TypeError, zstandard.ZstdError):
+        except (ValueError, LookupError, TypeError, zstandard.ZstdError):
             raise self._damaged() from None
 
     def _damaged(self) -> InputError:

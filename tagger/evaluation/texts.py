@@ -12,7 +12,7 @@ from tagger.assembly import make_labeller
 from tagger.errors import SourceError, UsageError
 from tagger.evaluation import metrics
 from tagger.evaluation.gold import GradedTexts, LabelledTexts, label_key
-from tagger.model import Concept, Item, Problem, Vocabulary, digest
+from tagger.model import Concept, Item, Problem, Vocabulary
 from tagger.settings import Settings
 from tagger.vocabulary import load_vocabulary
 
@@ -44,7 +44,7 @@ def fitting_vocabulary(gold: LabelledTexts | GradedTexts) -> Vocabulary:
         raise UsageError("the gold labels are numbers; replace them with the words that they stand for")
     if len(labels) > limits.VOCABULARY_LABELS:
         raise UsageError(f"the gold file has more than the limit of {limits.VOCABULARY_LABELS:,} labels")
-    return Vocabulary("the gold's own labels", tuple(map(Concept, labels)), digest=digest(labels))
+    return Vocabulary("the gold's own labels", tuple(map(Concept, labels)))
 
 
 def _label(

@@ -130,7 +130,9 @@ class Labeller:
         if not terms:
             return "it has no words that carry meaning"
         table = self._machinery.table
-        if table and not table.frequencies(terms).any():
+        if not table or any(" " in term for term in terms):
+            return None
+        if not table.frequencies([term.removeprefix(table.rules.negation_mark) for term in terms]).any():
             return "the counts know none of its words; it may be in another language"
         return None
 

@@ -40,7 +40,7 @@ class Occurrences(NamedTuple):
         )
 
     def marked(self, marks: int) -> Bools:
-        return self.marks & marks != 0
+        return (self.marks & marks).astype(bool)
 
     def having(self, test: Callable[[str], bool]) -> Bools:
         """Whether each occurrence's term passes the test."""

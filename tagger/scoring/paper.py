@@ -1,4 +1,4 @@
-"""`--method paper`: raw counts, each label's name alone, and the passage's terms and the labels as context."""
+"""`--method paper`: raw counts, each label's name alone, and the terms and labels at hand as context."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

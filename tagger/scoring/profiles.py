@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -180,11 +181,11 @@ class Profiles:
         implied = implication[rows, self._part_groups[self._part_starts[parts]]] * (sizes[parts] == 1)
 
         edges = (len(self.entries.label) + np.searchsorted(rows, np.arange(len(terms) + 1))).tolist()
-        self._ranges |= zip(terms, zip(edges, edges[1:], strict=False), strict=True)
+        self._ranges |= zip(terms, pairwise(edges), strict=True)
         # Rounded, so that a score cannot depend on which terms were worked out together.
         values = by_label[rows, labels_].round(6)
         new = labels_, values, named[rows, labels_], implied, parts, first_joints + len(self.joints)
-        self.entries = Entries(*map(np.concatenate, zip(self.entries, new, strict=True)))
+        self.entries = Entries._make(map(np.concatenate, zip(self.entries, new, strict=True)))
         found = [joint[rows[owners], self._part_groups[places]] for joint in joints]
         self.joints = np.concatenate([self.joints, np.transpose(found)])
 

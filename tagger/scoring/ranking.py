@@ -12,7 +12,7 @@ from tagger.settings import Settings
 
 _DECIMALS = 4
 _MOST_EVIDENCE = 5
-_LEAST_SHARE_OF_STRONGEST = 0.3
+_LEAST_SHARE_OF_STRONGEST = 0.35
 
 
 class Ranker:
@@ -79,5 +79,7 @@ class Ranker:
         )
         found: dict[int, list[Evidence]] = defaultdict(list)
         for term, (distance, counts), cell, start, end in zip(terms, explained, *columns, strict=True):
-            found[cell].append(Evidence(term, distance, start, end, counts))
+            # "So happy" adds nothing to see beside "happy".
+            if all(end <= other.start or other.end <= start for other in found[cell]):
+                found[cell].append(Evidence(term, distance, start, end, counts))
         return [found[cell] for cell in cells.tolist()]

@@ -92,7 +92,7 @@ class SeededScorer(Scorer):
         for phrase in targets.silent:
             if " " in phrase:
                 self._exclusions[phrase] += range(len(self.labels))
-        self._names = {name for target in self.labels for name in target.names}
+        self._names = {name for target in self.labels for name in target.names} | {*targets.losses}
         shortlister = None
         if bundled and len(self.labels) > _LARGE_VOCABULARY and any(s.seed_limit for s, _ in blend):
             shortlister = Profiles(self.labels, targets.groups, bundled, self.tuning, settings)

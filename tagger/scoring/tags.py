@@ -1,6 +1,5 @@
 """Scores tags: what a text names, implies or dwells on, and in the sense that a label's parents give."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -10,7 +9,8 @@ from tagger.counts.pool import Weighted
 from tagger.pming import Bools, Floats
 from tagger.scoring.occurrences import Occurrences
 from tagger.scoring.profiles import Profiles, Tuning
-from tagger.scoring.scorer import Scores, SeededScorer, Votes, gather
+from tagger.scoring.scorer import Scores, SeededScorer
+from tagger.scoring.senses import Senses
 from tagger.scoring.targets import Targets
 from tagger.settings import Settings
 from tagger.terms.marks import DENIED, IN_PHRASE, NAME, PROPER, TURN
@@ -18,17 +18,21 @@ from tagger.terms.marks import DENIED, IN_PHRASE, NAME, PROPER, TURN
 _REPETITION = 0.2
 _POWER = 1.7
 #: The share of a term's documents that must hold a label for the term to imply it.
-_IMPLIED = 0.6
-#: A topic that no term names or implies needs this value, and this share of the best label's.
-_LEAST_TOPIC_VALUE = 0.15
+_IMPLIED = 0.55
+#: Most documents hold some seed of a very broad label, so the term must also be this close to it.
+_LEAST_IMPLYING = 0.25
+#: A topic that no term names or implies needs this value, this sum of votes beyond its strongest term,
+#: and this share of the best value.
+_LEAST_TOPIC_VALUE = 0.09
+_LEAST_TOPIC_VOTES = 0.15
 _LEAST_SHARE_OF_BEST = 0.6
-#: The closeness to a label's parents and siblings at which its sense is taken as settled.
-_SETTLED = 0.35
+#: In a long text, a label needs this share of the best label's value.
+_LEAST_SHARE_OF_SUBJECT = 0.4
 _WRONG_SENSE = 0.3
 
 
 class TagScorer(SeededScorer):
-    tuning = Tuning(shrinkage=0.2, least_closeness=0.03, most_labels=24, rarity=0.5)
+    tuning = Tuning(shrinkage=0.2, least_closeness=0.03, most_labels=24, rarity=0.8)
     mark_weights: ClassVar = {NAME: 0, DENIED: 0, TURN: 0, PROPER: 0.9, IN_PHRASE: 0.9}
     midpoint = 0.25
 
@@ -37,17 +41,14 @@ class TagScorer(SeededScorer):
     ) -> None:
         super().__init__(targets, blend, bundled, settings)
         self._topics = np.array([not target.thing for target in self.labels])
-        self._label_contexts = np.array([target.context for target in self.labels])
-        self._context_count = len(targets.contexts)
+        # The more labels there are, the more of them come close by accident.
+        self._caution = max(0.5, np.log(len(self.labels)) / np.log(300))
         # Senses are not worth a search engine's requests.
         local = [part for part in blend if not part.source.remote] or bundled
-        self._contexts = None
+        self._senses = None
         if targets.contexts and local:
-            self._contexts = Profiles(targets.contexts, targets.groups, local, self.tuning, settings)
-        self._doubtful: dict[str, list[int]] = defaultdict(list)
-        for label, target in enumerate(self.labels):
-            for name in dict.fromkeys(target.doubtful):
-                self._doubtful[name].append(label)
+            contexts = Profiles(targets.contexts, targets.groups, local, self.tuning, settings)
+            self._senses = Senses(self.labels, contexts, len(targets.contexts))
 
     def _spelled(self, occurrences: Occurrences) -> Occurrences:
         # "Nobody enjoyed the ferry" is still about a ferry.
@@ -59,42 +60,28 @@ class TagScorer(SeededScorer):
         votes = self._vote(heard, np.zeros(len(heard.term), np.int64), _REPETITION)
         entries = self._profiles.entries
         named = entries.named[votes.entry]
-        stated = named | (entries.implication[votes.entry] >= _IMPLIED)
-        fitting = self._fitting_sense(heard, votes, stated)
+        implied = entries.implication[votes.entry] >= _IMPLIED
+        implied &= entries.closeness[votes.entry] >= _LEAST_IMPLYING
+        stated = named | implied
+        fitting = (
+            self._senses.fitting(heard, votes, named, implied) if self._senses else np.ones(len(stated), bool)
+        )
         votes.strength[~fitting] *= _WRONG_SENSE
-        values = self._sum(votes.cell, votes.strength**_POWER, passages) / np.sqrt(heard.lengths)[:, None]
+        amounts = votes.strength**_POWER
+        sums, strongest = self._sum(votes.cell, amounts, passages), np.zeros(passages * len(self.labels))
+        np.maximum.at(strongest, votes.cell, amounts)
+        values = sums / np.sqrt(heard.lengths)[:, None]
 
-        best = values.max(axis=1, keepdims=True)
-        firm = self._topics & (values >= _LEAST_TOPIC_VALUE) & (values >= _LEAST_SHARE_OF_BEST * best)
+        least = np.maximum(
+            self._caution * _LEAST_TOPIC_VALUE, _LEAST_SHARE_OF_BEST * values.max(axis=1, keepdims=True)
+        )
+        firm = (
+            self._topics
+            & (values >= least)
+            & (sums - strongest.reshape(sums.shape) >= self._caution * _LEAST_TOPIC_VOTES)
+        )
         firm.ravel()[votes.cell[stated & fitting & (votes.strength > 0)]] = True
         return Scores(values, firm, votes, heard)
 
-    def _fitting_sense(self, heard: Occurrences, votes: Votes, stated: Bools) -> Bools:
-        """Whether each vote may be for its label's sense, going by the rest of the passage."""
-        if not self._contexts:
-            return np.ones(len(stated), bool)
-        kept, _ = heard.distinct(heard.weight * ~heard.marked(IN_PHRASE), np.zeros(len(heard.term), bool))
-        owners, entry = gather(self._contexts, heard, kept)
-        entries = self._contexts.entries
-        # One spare column, which the context -1 of a label without parents finds.
-        width = self._context_count + 1
-        cells = heard.passage[kept[owners]] * width + entries.label[entry]
-        squares = np.bincount(cells, entries.closeness[entry] ** 2, len(heard.lengths) * width)
-        support = np.sqrt(squares).reshape(-1, width)
-        support[:, -1] = np.inf
-
-        passage, label = np.divmod(votes.cell, len(self.labels))
-        fitting: Bools = stated | (support[passage, self._label_contexts[label]] >= _SETTLED)
-        for vote in np.flatnonzero(
-            stated & heard.having(self._doubtful.__contains__)[votes.occurrence]
-        ).tolist():
-            rivals = self._doubtful[heard.terms[heard.term[votes.occurrence[vote]]]]
-            if label[vote] in rivals:
-                own = support[passage[vote], self._label_contexts[label[vote]]]
-                fitting[vote] = own >= max(
-                    _SETTLED, support[passage[vote], self._label_contexts[rivals]].max()
-                )
-        return fitting
-
     def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:
-        return mean, (firm_share > 0) & (mean >= 0.4 * mean.max())
+        return mean, (firm_share > 0) & (mean >= _LEAST_SHARE_OF_SUBJECT * mean.max())

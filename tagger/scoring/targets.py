@@ -37,6 +37,10 @@ class Target(NamedTuple):
     context: int = -1
     #: Names that have other senses, and count only where the context agrees.
     doubtful: list[str] = []  # noqa: RUF012
+    #: Capitalised in a lower-case vocabulary: "Star", the class of yacht.
+    proper: bool = False
+    #: Its name lists several subjects, so that one of them alone does not show its sense.
+    compound: bool = False
 
 
 class Targets(NamedTuple):
@@ -44,13 +48,18 @@ class Targets(NamedTuple):
     groups: list[Group]
     labels: list[Target]
     contexts: list[Target]
-    #: Terms that give no evidence, and terms for a loss.
+    #: Terms that give no evidence, those of them that name a group of people, and terms for a loss.
     silent: list[str]
+    peoples: list[str]
     losses: list[str]
 
     def phrases(self) -> list[str]:
         """What must be recognised in a text, whether the counts know it or not."""
-        return self.silent + [term for target in self.labels for term in target.names + target.exclusions]
+        return (
+            self.silent
+            + self.losses
+            + [term for target in self.labels for term in target.names + target.exclusions]
+        )
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Targets:
@@ -75,12 +84,14 @@ class _Compiler:
         # A plain list of feelings is an emotion vocabulary, whether it says so or not.
         feelings = sum(uses for name, uses in self._name_uses.items() if name in self._feelings)
         self._kind = "emotions" if feelings > _MOSTLY * len(self._labels) else vocabulary.kind
+        self._mostly_lower_case = sum(c.name.islower() for _, c in self._labels) > len(self._labels) / 3
 
     def compile(self) -> Targets:
         labels = [self._target(place, concept) for place, concept in self._labels]
         knowledge = self._knowledge if self._kind == "emotions" else Knowledge()
-        silent, losses = self._spell_all(knowledge.groups), self._spell_all(knowledge.losses)
-        return Targets(self._kind, list(self._groups), labels, self._contexts, silent, losses)
+        peoples = [group for group in knowledge.groups if group not in knowledge.relations]
+        lists = [*knowledge.groups, *knowledge.relations], peoples, knowledge.losses
+        return Targets(self._kind, list(self._groups), labels, self._contexts, *map(self._spell_all, lists))
 
     def _target(self, place: int, concept: Concept) -> Target:
         title = self._spell(_QUALIFIER.sub(" ", concept.name)) or self._spell(concept.name)
@@ -88,30 +99,30 @@ class _Compiler:
         exclusions = self._spell_all(concept.exclusions)
         is_tag = self._kind == "tags"
         sensitive = is_tag and self._is_sensitive(concept)
-        pieces = [] if len(seeds) >= _SEEDS_THAT_SETTLE_SENSE else self._pieces(concept.name, title)
-        unclear = is_tag and any(
-            self._is_unclear(word) for piece in pieces for word in {piece, *piece.split()}
-        )
+        pieces = [] if len(seeds) >= _SEEDS_THAT_SETTLE_SENSE else self._pieces(concept, title)
+        proper = self._mostly_lower_case and concept.name[:1].isupper() and title in self._common_words
+        words = {word for piece in pieces for word in (piece, *piece.split())}
+        unclear = is_tag and bool(pieces) and (proper or any(map(self._is_unclear, words)))
         context = self._context(concept) if unclear else -1
 
         names = _distinct([title, *seeds])
         parts = [[self._group(names)]] if seeds or pieces != [title] else []
         doubtful = []
         for piece in pieces:
-            kin = [piece]
-            if context >= 0 and self._is_unclear(piece):
-                doubtful.append(piece)
-            else:
-                kin += self._kin(piece, kinds=is_tag and not sensitive)
-                exclusions += (
-                    self._spell_all(self._lenders[piece].exclusions) if piece in self._lenders else []
-                )
+            kin = [piece, *self._kin(piece, kinds=is_tag and not sensitive and not proper)]
+            exclusions += self._spell_all(self._lenders[piece].exclusions) if piece in self._lenders else []
+            if context >= 0 and (proper or self._is_unclear(piece)):
+                doubtful += kin
             names += kin
             parts += [[self._group(_distinct(kin))], *self._by_words(piece)]
         feelings = (self._feelings[name] for name in names if name in self._feelings)
         return Target(
             concept=place,
-            names=[name for name in _distinct([*names, *self._plurals(title)]) if name not in exclusions],
+            names=[
+                name
+                for name in _distinct([*names, *filter(None, map(self._other_number, [title, *seeds]))])
+                if name not in exclusions
+            ],
             parts=[list(part) for part in dict.fromkeys(map(tuple, parts))],
             exclusions=exclusions,
             sensitive=sensitive,
@@ -119,16 +130,25 @@ class _Compiler:
             pleasant=not is_tag and next((feeling.parents == ("pleasant",) for feeling in feelings), False),
             context=context,
             doubtful=doubtful,
+            proper=proper,
+            compound=pieces != [title],
         )
 
     def _is_unclear(self, term: str) -> bool:
         return term in self._knowledge.ambiguous or self._name_uses[term] > 1
 
-    def _pieces(self, name: str, title: str) -> list[str]:
+    def _pieces(self, concept: Concept, title: str) -> list[str]:
         """The subjects in a name: two in "science and technology", one in "rock and roll"."""
-        pieces = self._spell_all(_CONJUNCTION.split(_QUALIFIER.sub(" ", name)))
-        is_idiom = self._extractor.rules.phrases.get(title) == ""
-        return [title] if is_idiom or not pieces else pieces
+        pieces = self._spell_all(_CONJUNCTION.split(_QUALIFIER.sub(" ", concept.name)))
+        if len(pieces) < 2 or self._extractor.rules.phrases.get(title) == "":
+            return [title]
+        if not concept.parents:
+            return pieces
+        # Deep in a hierarchy, "health and beauty products" is not about health,
+        # and "textiles and clothing" leaves clothing to the label of that name.
+        _, *head = pieces[-1].split()
+        pieces = [piece if " " in piece else " ".join([piece, *head]) for piece in pieces]
+        return [piece for piece in pieces if piece not in self._name_uses] or [title]
 
     def _kin(self, term: str, *, kinds: bool) -> list[str]:
         """Other terms that name what this one does: bundled labels' seeds, and WordNet's kinds of it."""
@@ -144,7 +164,7 @@ class _Compiler:
         return [kin for kin in _distinct([*lent, *listed]) if kin != term and kin not in rivals]
 
     def _by_words(self, piece: str) -> list[list[int]]:
-        """A name of several words as the words themselves, unless it is a phrase that means something else."""
+        """A name of several words as the words themselves, unless together they mean something else."""
         if " " not in piece:
             return []
         terms = self._extractor.read(piece).terms
@@ -156,15 +176,15 @@ class _Compiler:
             return []
         return [[self._group([word, *self._kin(word, kinds=False)]) for word in words]]
 
-    def _plurals(self, title: str) -> list[str]:
-        """The term rules cannot reduce the plural of a word that they have never seen."""
-        last = title.rpartition(" ")[2]
+    def _other_number(self, name: str) -> str | None:
+        """The plural or singular of a name, where the term rules have never seen the word."""
+        last = name.rpartition(" ")[2]
         rules = self._extractor.rules
         if rules.language != "en" or len(last) < 4 or not last.isalpha():
-            return []
+            return None
         other = last[:-1] if last.endswith("s") else last + "s"
         unseen = other not in rules.forms and other not in self._known_terms
-        return [title.removesuffix(last) + other] if unseen else []
+        return name.removesuffix(last) + other if unseen else None
 
     def _context(self, concept: Concept) -> int:
         qualifiers = (text for text in _QUALIFIER.findall(concept.name))
@@ -199,6 +219,10 @@ class _Compiler:
         return by_seed | {self._spell(feeling.name): feeling for feeling in feelings}
 
     @cached_property
+    def _common_words(self) -> set[str]:
+        return {*self._knowledge.things, *self._knowledge.ambiguous}
+
+    @cached_property
     def _sensitive(self) -> set[str]:
         return set(self._spell_all(self._knowledge.sensitive))
 
@@ -208,7 +232,7 @@ class _Compiler:
 
     @cached_property
     def _known_terms(self) -> set[str]:
-        return set(self._extractor.rules.forms.values())
+        return {*self._extractor.rules.forms.values(), *self._common_words}
 
     @cached_property
     def _lenders(self) -> dict[str, Concept]:

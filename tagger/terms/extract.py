@@ -10,6 +10,7 @@ from tagger.terms.rules import TermRules
 from tagger.terms.words import Word, WordReader
 
 _NO_TERM: Final = role.STOP | role.PUNCTUATION
+_NO_TURN: Final = NAME | NEGATED | IN_PHRASE
 
 
 class Term(NamedTuple):
@@ -34,7 +35,7 @@ class Extractor:
         self.look_for()
 
     def look_for(self, phrases: Iterable[str] = (), *, turns: bool = False) -> None:
-        """From now on, also report these spelled phrases, as LITERAL terms, and the rules' turns of phrase."""
+        """From now on, also report these spelled phrases, as LITERAL terms, and turns of phrase."""
         self._literals = frozenset(phrases)
         self._turns = self.rules.turns if turns else frozenset()
         self._extras = PhraseIndex(self._literals | self._turns)
@@ -86,9 +87,8 @@ class Extractor:
             mark = marks[index]
             if text in self._literals and phrases.get(index) != (stop, text):
                 yield text, index, stop - 1, mark & ~(NAME | IN_PHRASE) | LITERAL
-            if text in self._turns and not (mark | marks[index + 1]) & (NAME | NEGATED | IN_PHRASE):
-                if index + 1 not in phrases:
-                    yield text, index, index + 1, mark | TURN
+            if text in self._turns and not (mark | marks[index + 1]) & _NO_TURN and index + 1 not in phrases:
+                yield text, index, index + 1, mark | TURN
 
 
 def _is_foreign(words: list[Word]) -> bool:

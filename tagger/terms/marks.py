@@ -26,6 +26,8 @@ IN_PHRASE: Final = 1 << 7
 LITERAL: Final = 1 << 8
 #: A turn of phrase that hints at a feeling; see `TermRules.turns`.
 TURN: Final = 1 << 9
+#: Not written in lower case.
+CAPITALS: Final = 1 << 10
 
 _BREAK: Final = role.CLAUSE_END | role.PICTURE
 _STRUCTURE: Final = _BREAK | role.NEGATOR | role.NEGATION_STOP
@@ -40,9 +42,9 @@ def mark_words(words: list[Word], phrases: Mapping[int, tuple[int, str]], rules:
     mood = 0
     phrase_end = 0
     for index, (term, _, _, _, roles) in enumerate(words):
-        if roles & role.UNREAL_CUE and _opens_unreal(words, index, rules):
-            mood = UNREAL
+        unreal = UNREAL if roles & role.UNREAL_CUE and _opens_unreal(words, index, rules) else 0
         if index < phrase_end:
+            mood |= unreal
             marks.append(marks[-1] & ~NAME | IN_PHRASE)
             continue
         if index in phrases:
@@ -56,8 +58,9 @@ def mark_words(words: list[Word], phrases: Mapping[int, tuple[int, str]], rules:
                 unmarked[reaching] = index
             if roles & role.SENTENCE_END:
                 unmarked[CONCEDED] = unmarked[QUESTIONED] = index
-        mark = mood
-        if reach:
+        mood |= unreal
+        mark = mood if roles & role.LOWER_CASE else mood | CAPITALS
+        if reach and (phrase_end > index or not roles & role.NEGATOR):
             mark |= NEGATED | DENIED if reach == rules.negation_reach else NEGATED
             if phrase_end > index or not (roles & _NO_TERM or term in rules.negation_carriers):
                 reach -= 1
@@ -82,11 +85,16 @@ def _name_marks(words: list[Word], index: int, rules: TermRules) -> int:
         after = words[index + 1 : index + 3]
         if not known_name or not after:
             return 0
-        # "Joy will…", "Joy and Tom…"
-        paired = (
-            after[0].term == "and" and after[-1].roles & role.CAPITALISED and _has_lower_case(words, index)
+        # "Joy will…", "Joy and Tom…", "Joy Chen is…"
+        first, second = after[0], after[-1]
+        paired = first.term == "and" and second.roles & role.CAPITALISED
+        full_name = first.roles & role.CAPITALISED and (
+            second.term == "be" or second.written in rules.name_followers
         )
-        return NAME if paired or after[0].written in rules.name_followers else 0
+        is_name = first.written in rules.name_followers or (
+            (paired or full_name) and _has_lower_case(words, index)
+        )
+        return NAME if is_name else 0
     if not _has_lower_case(words, index):
         return 0
     return NAME if known_name else PROPER

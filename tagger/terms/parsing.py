@@ -33,7 +33,7 @@ class Parser:
             spans = {token.i: (offset + token.idx, offset + token.idx + len(token)) for token in doc}
             dropped = {spans[token.i] for token in doc if token.pos_ in _FUNCTION_WORD_TAGS}
             names = {spans[token.i][0] for token in doc if token.ent_type_ in ("PERSON", "PER")}
-            chunks = doc.noun_chunks if doc.has_annotation("DEP") and doc.noun_chunks_iterator else ()
+            chunks = doc.noun_chunks if doc.has_annotation("DEP") and doc.vocab.get_noun_chunks else ()
             heads = {spans[chunk.root.i][1] for chunk in chunks}
             yield [
                 term._replace(

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 #: A text up to this many characters is one passage.
 PASSAGE_LENGTH = 600
 _SHORTEST = 150
-#: Where to cut, from the most natural place to the least.
-_BREAKS = [re.compile(pattern) for pattern in (r"\n[ \t\r]*\n", r"[.!?…][\"'”’)]*\s|[。！？]", r"\n", r"\s")]
+_PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
+#: Where else to cut, from the most natural place to the least.
+_BREAKS = [re.compile(pattern) for pattern in (r"[.!?…][\"'”’)]*\s|[。！？]", r"\n", r"\s")]
 _NON_SPACE = re.compile(r"\S")
 _SPACE = re.compile(r"\s")
 #: A run without spaces stays whole up to this length, so that a link or blob is still seen as one.
@@ -25,10 +26,12 @@ def split_passages(text: str) -> Iterator[tuple[int, int]]:
 
 def _passage_end(text: str, start: int) -> int:
     limit = start + PASSAGE_LENGTH
+    if len(text) > PASSAGE_LENGTH and (paragraph := _PARAGRAPH.search(text, start + _SHORTEST, limit)):
+        return paragraph.end()
     if len(text) <= limit:
         return len(text)
     for pattern in _BREAKS:
         if ends := [match.end() for match in pattern.finditer(text, start + _SHORTEST, limit)]:
-            return ends[0] if pattern is _BREAKS[0] else ends[-1]
+            return ends[-1]
     space = _SPACE.search(text, limit, limit + _LONGEST_RUN)
     return space.end() if space else min(len(text), limit + _LONGEST_RUN)

@@ -23,6 +23,8 @@ _NOT_WORDS = re.compile(
     r"|[\w.+-]{0,64}@\w[\w.-]*"  # addresses and handles
     r"|(?<![\w.-])[\w.-]{1,64}\.(?:com|org|net|edu|gov|io|ly|co\.uk)\b\S*"  # bare hosts
     r"|(?<!\w)/?[ur]/[\w-]+"  # forum names
+    r"|[\ud800-\udfff]"  # lone surrogates
+    r"|\x1b\[[0-9;]{0,32}[a-z]"  # terminal colours
     r"|&#?\w{2,8};"  # HTML entities
     r"|</?[a-z][a-z0-9]{0,9}/?>"  # HTML tags
     r"|[\u200d\ufe0e\ufe0f\u20e3\u2640\u2642\U0001f3fb-\U0001f3ff\U0001f1e6-\U0001f1ff]",  # emoji modifiers

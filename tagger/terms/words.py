@@ -83,7 +83,7 @@ class WordReader:
 
     def _word(self, run: str, start: int, end: int, token: str) -> Word | None:
         first = token[0]
-        if first in ":<" and len(token) > 1 or (first >= "\u231a" and _is_picture(first)):
+        if (first in ":<" and len(token) > 1) or (first >= "\u231a" and _is_picture(first)):
             return Word(token, token, start, end, PICTURE)
         if not any(map(str.isalnum, token)):
             if first in _SENTENCE_ENDS:

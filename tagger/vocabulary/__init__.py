@@ -6,10 +6,10 @@ from pathlib import Path
 from tagger import limits
 from tagger.errors import UsageError
 from tagger.locations import LEXICONS
-from tagger.model import Concept, Vocabulary, digest
+from tagger.model import Concept, Vocabulary
 from tagger.records import TABLE_SUFFIXES
 from tagger.textfiles import SURROGATE, decode, read_bytes
-from tagger.vocabulary.cache import as_rows, cached
+from tagger.vocabulary.cache import cached
 from tagger.vocabulary.outline import Outline, parse_outline
 from tagger.vocabulary.table import parse_table
 
@@ -44,7 +44,6 @@ def load_vocabulary(spec: str, language: str = "en") -> Vocabulary:
         concepts=concepts,
         kind=kind,
         path=None if bundled else str(path.resolve()),
-        digest=digest(kind, as_rows(concepts)),
         renamed=bool(name),
     )
 
