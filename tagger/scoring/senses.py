@@ -42,7 +42,9 @@ class Senses:
 
     def fitting(self, heard: Occurrences, votes: Votes, named: Bools, implied: Bools) -> Bools:
         """Whether each vote may be for its label's sense."""
-        kept, _ = heard.distinct(heard.weight, np.zeros(len(heard.term), np.int64))
+        passage, label = np.divmod(votes.cell, len(self._labels))
+        in_doubt = np.bincount(passage[self._label_contexts[label] >= 0], minlength=len(heard.lengths)) > 0
+        kept, _ = heard.distinct(heard.weight * in_doubt[heard.passage], np.zeros(len(heard.term), np.int64))
         owners, entry = gather(self._contexts, heard, kept)
         voters, entries = kept[owners], self._contexts.entries
         contexts, squares = entries.label[entry], entries.closeness[entry] ** 2
@@ -52,7 +54,6 @@ class Senses:
         support = support.reshape(-1, self._width)
         support[:, -1] = np.inf
 
-        passage, label = np.divmod(votes.cell, len(self._labels))
         fitting: Bools = named | (support[passage, self._label_contexts[label]] >= _SETTLED**2)
         fitting |= implied & ~self._shares_name[label]
         unnamed = np.bincount(votes.cell, votes.strength * ~named)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tagger.errors import UsageError
@@ -89,9 +88,7 @@ class Tokenizer:
         if len(self._nlp.vocab.strings) > _MOST_STRINGS:
             self._nlp = blank_pipeline(self._language)
         if run.isascii() and run.isalpha() and len(run) <= _LONGEST_RUN:
-            word = run.lower()
-            is_whole = self._special_cases is not None and word not in self._special_cases
-            return [(0, len(word), word)] if is_whole else list(self._by_spacy(word, 0))
+            return self._by_spacy(run.lower(), 0)
         # Every step keeps the length, so that positions still point into the user's text.
         text = _NOT_WORDS.sub(_blanked, _BLOB.sub(_blanked, run)).translate(_LOOK_ALIKES)
         humps = [tag.start(1) + h.start() for tag in _HASHTAG.finditer(text) for h in _HUMP.finditer(tag[1])]
@@ -109,7 +106,7 @@ class Tokenizer:
                     found += self._by_spacy(part[0], part.start())
         return sorted(found)
 
-    def _by_spacy(self, text: str, offset: int) -> Iterator[tuple[int, int, str]]:
-        for token in self._nlp.tokenizer(text):
-            start = offset + token.idx
-            yield start, start + len(token), token.text
+    def _by_spacy(self, text: str, offset: int) -> list[tuple[int, int, str]]:
+        if text.isascii() and text.isalpha() and self._special_cases and text not in self._special_cases:
+            return [(offset, offset + len(text), text)]
+        return [(offset + t.idx, offset + t.idx + len(t), t.text) for t in self._nlp.tokenizer(text)]
