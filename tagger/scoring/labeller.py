@@ -20,7 +20,8 @@ from tagger.terms.passages import PASSAGE_LENGTH
 T = TypeVar("T")
 #: Passages × labels that are scored at once.
 _CELLS_AT_ONCE = 600_000
-_MOST_PASSAGES_AT_ONCE = 2_000
+#: A long text's passages hold several times the terms of most short items.
+_MOST_ITEMS_AT_ONCE, _MOST_PASSAGES_AT_ONCE = 1_000, 200
 
 
 class Machinery(NamedTuple):
@@ -85,7 +86,7 @@ class Labeller:
             return [Problem(where, str(error))]
 
     def _label_short(self, items: list[Item]) -> Iterator[Annotation]:
-        for batch in self._batches(items):
+        for batch in self._batches(items, _MOST_ITEMS_AT_ONCE):
             passages = self._machinery.reader.read([(item, next(layout(item))) for item in batch])
             occurrences = Occurrences.of([passage.terms for passage in passages])
             found = [ranker.labels(ranker.scorer.score(occurrences)) for ranker in self._machinery.rankers]
@@ -97,7 +98,7 @@ class Labeller:
         reader, rankers, _ = self._machinery
         tallies = [_Tally(len(ranker.concepts)) for ranker in rankers]
         first = None
-        for batch in self._batches(layout(item)):
+        for batch in self._batches(layout(item), _MOST_PASSAGES_AT_ONCE):
             passages = reader.read([(item, spans) for spans in batch])
             first = first or passages[0]
             occurrences = Occurrences.of([passage.terms for passage in passages])
@@ -136,9 +137,9 @@ class Labeller:
             return "the counts know none of its words; it may be in another language"
         return None
 
-    def _batches(self, things: Iterable[T]) -> Iterator[list[T]]:
+    def _batches(self, things: Iterable[T], most: int) -> Iterator[list[T]]:
         widest = max(len(ranker.concepts) for ranker in self._machinery.rankers)
-        size = min(_MOST_PASSAGES_AT_ONCE, max(1, _CELLS_AT_ONCE // widest))
+        size = min(most, max(1, _CELLS_AT_ONCE // widest))
         rest = iter(things)
         while batch := list(islice(rest, size)):
             yield batch

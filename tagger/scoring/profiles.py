@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from tagger.scoring.targets import Target
 from tagger.settings import Settings
 
 _CELLS_AT_ONCE = 1_000_000
-_MOST_PROFILES = 300_000
+_MOST_PROFILES = 120_000
 #: A word at chance with one word of a name weakens the name's geometric mean, and does not erase it.
 _WORD_FLOOR = 0.3
 #: A count that costs a request is fetched only for a term's nearest labels in the bundled tables.
@@ -84,7 +84,9 @@ class Profiles:
         self._forget()
 
     def _forget(self) -> None:
-        self._ranges: dict[str, tuple[int, int]] = {}
+        #: The entries of the term at place n are those from `_edges[n]` to `_edges[n + 1]`.
+        self._places: dict[str, int] = {}
+        self._edges: Integers = np.zeros(1, np.int64)
         self._explained: dict[int, tuple[float, tuple[HitCounts, ...]]] = {}
         types = np.int64, float, bool, float, np.int64, np.int64
         self.entries = Entries(*(np.zeros(0, dtype) for dtype in types))
@@ -92,14 +94,14 @@ class Profiles:
 
     def ranges(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
         """Where the entries of each distinct term start and stop. Earlier ranges may no longer hold."""
-        if len(self._ranges) > _MOST_PROFILES:
+        if len(self._places) > _MOST_PROFILES:
             self._forget()
-        missing = [term for term in terms if term not in self._ranges]
+        missing = [term for term in terms if term not in self._places]
         step = max(1, _CELLS_AT_ONCE // max(1, len(self._part_groups)))
         for start in range(0, len(missing), step):
             self._add(missing[start : start + step])
-        ranges = np.array([self._ranges[term] for term in terms], dtype=np.int64).reshape(-1, 2)
-        return ranges[:, 0], ranges[:, 1]
+        places = np.fromiter(map(self._places.__getitem__, terms), np.int64, len(terms))
+        return self._edges[places], self._edges[places + 1]
 
     def needs(self, source: CountSource, terms: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
         """The terms and pairs that profiling these terms would ask of a source."""
@@ -180,8 +182,9 @@ class Profiles:
         first_joints = np.cumsum(sizes[parts]) - sizes[parts]
         implied = implication[rows, self._part_groups[self._part_starts[parts]]] * (sizes[parts] == 1)
 
-        edges = (len(self.entries.label) + np.searchsorted(rows, np.arange(len(terms) + 1))).tolist()
-        self._ranges |= zip(terms, pairwise(edges), strict=True)
+        self._places.update(zip(terms, count(len(self._places))))
+        sizes_by_term = np.bincount(rows, minlength=len(terms))
+        self._edges = np.append(self._edges, self._edges[-1] + sizes_by_term.cumsum())
         # Rounded, so that a score cannot depend on which terms were worked out together.
         values = by_label[rows, labels_].round(6)
         new = labels_, values, named[rows, labels_], implied, parts, first_joints + len(self.joints)

@@ -32,7 +32,7 @@ _WRONG_SENSE = 0.3
 
 
 class TagScorer(SeededScorer):
-    tuning = Tuning(shrinkage=0.2, least_closeness=0.03, most_labels=24, rarity=0.8)
+    tuning = Tuning(shrinkage=0.2, least_closeness=0.04, most_labels=12, rarity=0.8)
     mark_weights: ClassVar = {NAME: 0, DENIED: 0, TURN: 0, PROPER: 0.9, IN_PHRASE: 0.9}
     midpoint = 0.25
 

@@ -101,7 +101,7 @@ class _Compiler:
         sensitive = is_tag and self._is_sensitive(concept)
         pieces = [] if len(seeds) >= _SEEDS_THAT_SETTLE_SENSE else self._pieces(concept, title)
         proper = self._mostly_lower_case and concept.name[:1].isupper() and title in self._common_words
-        words = {word for piece in pieces for word in (piece, *piece.split())}
+        words = {word for piece in pieces for word in (piece, *([] if seeds else piece.split()))}
         unclear = is_tag and bool(pieces) and (proper or any(map(self._is_unclear, words)))
         context = self._context(concept) if unclear else -1
 

@@ -1,5 +1,6 @@
 """Text to words, each with its term and the roles that the term rules give it."""
 
+import sys
 from typing import Final, NamedTuple
 
 from tagger.terms.rules import TermRules
@@ -97,7 +98,8 @@ class WordReader:
             written = written.strip("'.-$%^")
         if not written or len(written) > _LONGEST_WORD:
             return None
-        term = rules.forms.get(written, written)
+        # One copy of each term makes every later look-up of it cheaper.
+        term = sys.intern(rules.forms.get(written, written))
         roles = self._roles.get(written, 0)
         if not any(map(str.isalpha, term)):
             roles |= NUMBER
