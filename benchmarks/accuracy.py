@@ -86,7 +86,7 @@ def measures(shared: Path) -> None:
         )
 
 
-def retuned(**changes: float) -> list[Any]:
+def retuned(**changes: Any) -> list[Any]:
     return [
         patch.object(kind, "tuning", kind.tuning._replace(**changes)) for kind in (EmotionScorer, TagScorer)
     ]

@@ -75,11 +75,19 @@ def test_every_apostrophe_negates(terms, apostrophe, case):
 @pytest.mark.parametrize(
     "spellings",
     [
-        "colour color colours", "theatre theater theatres", "jewellery jewelry", "aeroplane airplane aeroplanes",
-        "organised organized", "neighbours neighbor", "travelled traveled", "grey gray", "analysed analyzed",
-        "Xmas Christmas", "café cafe " + unicodedata.normalize("NFD", "café"),
+        "colour color colours",
+        "theatre theater theatres",
+        "jewellery jewelry",
+        "aeroplane airplane aeroplanes",
+        "organised organized",
+        "neighbours neighbor",
+        "travelled traveled",
+        "grey gray",
+        "analysed analyzed",
+        "Xmas Christmas",
+        "café cafe " + unicodedata.normalize("NFD", "café"),
     ],
-)  # fmt: skip
+)
 def test_spellings_share_a_term(extractor, spellings):
     assert len({extractor.spell(word) for word in spellings.split()}) == 1
 

@@ -195,9 +195,14 @@ def test_a_long_text_keeps_its_subject_and_not_every_mention():
         ("By the frimble gate", ("frimble gate", "wall"), "frimble gate", "wall"),
         ("Nobody enjoyed the ferry, and we had no dog", ("ferry", "dog"), "ferry", "dog"),
         ("The 100 m final", ("100 m", "200 m"), "100 m", "200 m"),
-        ("New software and a faster processor chip", ("science and technology", "sport"), "science and technology", "sport"),
+        (
+            "New software and a faster processor chip",
+            ("science and technology", "sport"),
+            "science and technology",
+            "sport",
+        ),
     ],
-)  # fmt: skip
+)
 def test_tags_that_are_named_or_implied_and_not_their_neighbours(text, vocabulary, given, withheld):
     found = labels(text, vocabulary)
     assert given in found
