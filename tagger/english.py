@@ -11,7 +11,7 @@ from tagger.scoring.knowledge import Knowledge
 from tagger.vocabulary import bundled_names, load_vocabulary
 
 WORDNET_FACTS = TABLES / "wordnet.json.zst"
-_LISTS = ("sensitive", "groups", "relations", "losses", "vague_parents")
+_LISTS = ("sensitive", "groups", "relations", "calendar", "losses", "vague_parents")
 
 
 def english_feelings() -> Vocabulary:

@@ -73,7 +73,11 @@ def test_an_exclusion_silences_only_the_words_inside_it():
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("A brilliant hotel, and spotless", "positive"), ("Rude staff and a filthy room", "negative")],
+    [
+        ("A brilliant hotel, and spotless", "positive"),
+        ("Rude staff and a filthy room", "negative"),
+        ("I miss him and cried on the terrace", "negative"),
+    ],
 )
 def test_sentiment(text, expected):
     assert [found.label for found in label(text, vocabularies=("sentiment",))] == [expected]
@@ -98,6 +102,13 @@ def test_ignored_names_give_no_evidence():
 def test_a_keyword_outweighs_a_file_name():
     found = label(photo(keywords=("horse",), name="dog"), plain("dog", "horse"))
     assert [each.label for each in found] == ["horse", "dog"]
+
+
+def test_keywords_give_an_emotion_only_when_they_carry_one():
+    emotions = {"vocabularies": ("ekman",)}
+    assert label(photo(keywords=("July", "loom", "2006")), **emotions) == ()
+    assert label(photo(keywords=("funeral", "church")), **emotions)[0].label == "sadness"
+    assert label(photo(name="sad clown"), **emotions)[0].label == "sadness"
 
 
 def test_a_person_in_a_photo_is_a_name_everywhere():

@@ -13,7 +13,18 @@ from tagger.scoring.profiles import Tuning
 from tagger.scoring.scorer import Scores, SeededScorer
 from tagger.scoring.targets import Targets
 from tagger.settings import Settings
-from tagger.terms.marks import CONCEDED, DENIED, IN_PHRASE, NAME, NEGATED, PROPER, QUESTIONED, TURN, UNREAL
+from tagger.terms.marks import (
+    CONCEDED,
+    DENIED,
+    IN_PHRASE,
+    LISTED,
+    NAME,
+    NEGATED,
+    PROPER,
+    QUESTIONED,
+    TURN,
+    UNREAL,
+)
 
 #: A term said n times weighs 1 + this × ln n.
 _REPETITION = 0.3
@@ -37,9 +48,13 @@ class EmotionScorer(SeededScorer):
     tuning = Tuning(
         shrinkage=20, least_closeness=0.004, most_labels=12, rarity=0.75, rivalry=0.2, ceiling=0.21
     )
-    mark_weights: ClassVar = {NAME: 0, PROPER: 0.4, IN_PHRASE: 0.8, DENIED: 1.3} | dict.fromkeys(
-        (TURN, UNREAL, QUESTIONED, CONCEDED), 0.7
-    )
+    mark_weights: ClassVar = {
+        NAME: 0,
+        PROPER: 0.4,
+        LISTED: 0.5,
+        IN_PHRASE: 0.8,
+        DENIED: 1.3,
+    } | dict.fromkeys((TURN, UNREAL, QUESTIONED, CONCEDED), 0.7)
     midpoint = 0.15
 
     def __init__(

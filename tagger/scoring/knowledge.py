@@ -14,8 +14,9 @@ class Knowledge:
     sensitive: Collection[str] = ()
     #: Groups of people, which are never evidence of an emotion.
     groups: Collection[str] = ()
-    #: Relatives, neighbours and the like, which are none either.
+    #: Relatives, neighbours and the like, and dates, which are none either.
     relations: Collection[str] = ()
+    calendar: Collection[str] = ()
     #: Words for a death or a like loss, beside which no pleasant emotion comes first.
     losses: Collection[str] = ()
     #: Feelings with the words for them. Some have the parent "pleasant".

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tagger.counts.source import CountSource
 from tagger.model import Item
 from tagger.terms.extract import Extractor, Term
+from tagger.terms.marks import LISTED
 from tagger.terms.parsing import Parser
 from tagger.terms.passages import PASSAGE_LENGTH, split_passages
 
@@ -16,6 +17,7 @@ _FIELD_WEIGHTS = {"keyword": 1.2, "branch": 0.8, "name": 0.6, "person": 0.0}
 class Span(NamedTuple):
     start: int
     end: int
+    #: Other than 1 for the fields that are lists of words.
     weight: float = 1.0
 
 
@@ -71,7 +73,10 @@ class PassageReader:
                 if self._ignored:
                     terms = self._without_ignored(terms)
                 if span.weight != 1:
-                    terms = [term._replace(weight=term.weight * span.weight) for term in terms]
+                    terms = [
+                        term._replace(weight=term.weight * span.weight, marks=term.marks | LISTED)
+                        for term in terms
+                    ]
                 kept += terms
             if item.fields and item.fields.people:
                 kept = self._without_people(kept, item)

@@ -90,7 +90,7 @@ class _Compiler:
         labels = [self._target(place, concept) for place, concept in self._labels]
         knowledge = self._knowledge if self._kind == "emotions" else Knowledge()
         peoples = [group for group in knowledge.groups if group not in knowledge.relations]
-        lists = [*knowledge.groups, *knowledge.relations], peoples, knowledge.losses
+        lists = [*knowledge.groups, *knowledge.relations, *knowledge.calendar], peoples, knowledge.losses
         return Targets(self._kind, list(self._groups), labels, self._contexts, *map(self._spell_all, lists))
 
     def _target(self, place: int, concept: Concept) -> Target:
@@ -107,6 +107,9 @@ class _Compiler:
 
         names = _distinct([title, *seeds])
         parts = [[self._group(names)]] if seeds or pieces != [title] else []
+        # Summed into one group, the several emotions of "negative" would blur each other.
+        for emotion in (seed for seed in seeds if not is_tag and seed in self._lenders):
+            parts.append([self._group([emotion, *self._kin(emotion, kinds=False)])])
         doubtful = []
         for piece in pieces:
             kin = [piece, *self._kin(piece, kinds=is_tag and not sensitive and not proper)]

@@ -28,6 +28,8 @@ LITERAL: Final = 1 << 8
 TURN: Final = 1 << 9
 #: Not written in lower case.
 CAPITALS: Final = 1 << 10
+#: From a photo's keywords or name, and so in no sentence.
+LISTED: Final = 1 << 11
 
 _BREAK: Final = role.CLAUSE_END | role.PICTURE
 _STRUCTURE: Final = _BREAK | role.NEGATOR | role.NEGATION_STOP
