@@ -106,7 +106,7 @@ def test_a_keyword_outweighs_a_file_name():
 
 def test_keywords_give_an_emotion_only_when_they_carry_one():
     emotions = {"vocabularies": ("ekman",)}
-    assert label(photo(keywords=("July", "loom", "2006")), **emotions) == ()
+    assert label(photo(keywords=("July", "Sunday", "Budapest", "2006")), **emotions) == ()
     assert label(photo(keywords=("funeral", "church")), **emotions)[0].label == "sadness"
     assert label(photo(name="sad clown"), **emotions)[0].label == "sadness"
 

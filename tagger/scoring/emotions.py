@@ -51,7 +51,7 @@ class EmotionScorer(SeededScorer):
     mark_weights: ClassVar = {
         NAME: 0,
         PROPER: 0.4,
-        LISTED: 0.5,
+        LISTED: 0.6,
         IN_PHRASE: 0.8,
         DENIED: 1.3,
     } | dict.fromkeys((TURN, UNREAL, QUESTIONED, CONCEDED), 0.7)
