@@ -41,9 +41,9 @@ class Pairs:
             self.f_xy: Floats = np.where(self.pruned, self.chance, np.minimum(joint, rarer))
             self.defined: Bools = (rarer > 0) & (rarer < m) & (self.f_xy > 0)
             self.pmi: Floats = np.where(self.defined, np.log(self.f_xy / self.chance), np.nan)
-            self.ngd: Floats = np.where(
-                self.defined, np.log(commoner / self.f_xy) / np.log(m / rarer), np.nan
-            )
+            # At chance NGD is 1, and rounding errors must not order such pairs.
+            ngd = np.where(self.pruned, 1.0, np.log(commoner / self.f_xy) / np.log(m / rarer))
+            self.ngd: Floats = np.where(self.defined, ngd, np.nan)
 
     def scale(self) -> Scale:
         """mu1 and mu2 with these pairs as the context; 0 for both when no pair takes part."""

@@ -56,7 +56,7 @@ def test_a_joint_count_above_a_single_one_is_capped():
 
 def test_a_pruned_pair_counts_as_chance():
     pairs = Pairs(20, 10, math.nan, 100)
-    assert (pairs.pmi, pairs.ngd) == pytest.approx((0, 1))
+    assert (pairs.pmi, pairs.ngd) == (0, 1)
     assert 1 - pairs.pming(SCALE, 0.3) == pytest.approx(chance_proximity(SCALE, 0.3))
     assert pairs.scale() == (0, 0)
 
