@@ -183,3 +183,19 @@ def test_real_vocabularies(shared, name, size):
     assert len(concepts) == size
     assert not any(concept.seeds for concept in concepts)
     assert next(c for c in concepts if c.name == "dance").parents[0].startswith("arts")
+
+
+def test_spaces_around_a_json_ld_value_lose_no_concept(tmp_path):
+    concepts = [
+        {"uri": " urn:x:animal ", "type": ["skos:Concept "], "prefLabel": {"en": "animal"}},
+        {
+            "uri": "urn:x:dog",
+            "type": " skos:Concept",
+            "prefLabel": {"en": "dog"},
+            "broader": [" urn:x:animal"],
+        },
+    ]
+    path = tmp_path / "spaced.json"
+    path.write_text(json.dumps({"@context": "elsewhere", "uri": "urn:x:", "conceptSet": concepts}))
+    found = {concept.name: concept.parents for concept in load_vocabulary(str(path)).concepts}
+    assert found == {"animal": (), "dog": ("animal",)}

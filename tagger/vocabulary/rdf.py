@@ -65,7 +65,9 @@ def _plain_xml(data: bytes, where: object) -> bytes:
 
 
 def _localise(node: dict[str, Any]) -> dict[str, Any]:
-    """Replace a JSON object's references to other documents."""
+    """Replace a JSON object's references to other documents, and trim its strings."""
+    # rdflib silently drops a concept whose URI has a space around it.
+    node = {key: _trimmed(value) for key, value in node.items()}
     node.pop("@import", None)
     if "@context" in node:
         given = node["@context"] if isinstance(node["@context"], list) else [node["@context"]]
@@ -73,3 +75,9 @@ def _localise(node: dict[str, Any]) -> dict[str, Any]:
         prefix = {node["prefSchemeAlias"]: node["uri"]} if node.keys() >= {"prefSchemeAlias", "uri"} else {}
         node["@context"] = [c if c is None or isinstance(c, dict) else _USUAL_CONTEXT | prefix for c in given]
     return node
+
+
+def _trimmed(value: object) -> object:
+    if isinstance(value, list):
+        return [_trimmed(part) for part in value]
+    return value.strip() if isinstance(value, str) else value
