@@ -29,13 +29,8 @@ _OPENING = 40
 
 @app.command()
 def similar(
-    path: Annotated[
-        Path | None,
-        typer.Argument(metavar="PATH", help="A stored file. Omit it for a text stored with --id."),
-    ] = None,
-    record: Annotated[
-        str | None, typer.Option("--record", metavar="ID", help="A row's id or number, or a text's --id.")
-    ] = None,
+    path: options.StoredPathArgument = None,
+    record: options.RecordOption = None,
     limit: LimitOption = 10,
     source: TablesOption = None,
     format: options.FormatOption = Format.TABLE,

@@ -13,6 +13,12 @@ DEFAULT_DATABASE = Path("tags.db")
 DatabaseOption = Annotated[
     Path, typer.Option("--db", envvar="TAGGER_DB", metavar="FILE", help="The tag database.")
 ]
+StoredPathArgument = Annotated[
+    Path | None, typer.Argument(metavar="PATH", help="A stored file. Omit it for a text stored with --id.")
+]
+RecordOption = Annotated[
+    str | None, typer.Option("--record", metavar="ID", help="A row's id or number, or a text's --id.")
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print results.")]
 VocabOption = Annotated[
     list[str] | None,

@@ -5,11 +5,17 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from tagger.cli.options import DEFAULT_DATABASE, DatabaseOption, FormatOption
+from tagger.cli.options import (
+    DEFAULT_DATABASE,
+    DatabaseOption,
+    FormatOption,
+    RecordOption,
+    StoredPathArgument,
+)
 from tagger.cli.output import Format, bar, print_csv, print_json, print_table, printable
 from tagger.cli.selection import quick_imports
 from tagger.errors import UsageError
@@ -39,13 +45,8 @@ _HEADINGS = {
 
 @app.command()
 def show(
-    path: Annotated[
-        Path | None,
-        typer.Argument(metavar="PATH", help="A stored file. Omit it for a text stored with --id."),
-    ] = None,
-    record: Annotated[
-        str | None, typer.Option("--record", metavar="ID", help="A row's id or number, or a text's --id.")
-    ] = None,
+    path: StoredPathArgument = None,
+    record: RecordOption = None,
     format: FormatOption = Format.TABLE,
     database: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
