@@ -1,4 +1,4 @@
-"""The spaCy component `pming_tagger`. docs/spacy.md is its manual.
+"""The spaCy component `pming_tagger`. docs/library.md is its manual.
 
 spaCy imports this module for every pipeline that anyone makes, so the library loads only on first use.
 """

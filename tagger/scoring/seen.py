@@ -1,4 +1,4 @@
-"""Scores one vocabulary's labels from the terms that pictures show. docs/pixels.md has the method."""
+"""Scores one vocabulary's labels from the terms that pictures show. docs/photos.md has the method."""
 
 from typing import NamedTuple
 
