@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tagger.counts.source import CountSource, Group
+from tagger.counts.source import CountSource, Group, Pooled
 from tagger.counts.table import CountTable
 from tagger.pming import Bools, Floats, Scale
 from tagger.terms.rules import TermRules
@@ -37,7 +37,7 @@ class Respelled(CountSource):
     def joint(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return self._table.joint([(self._respell(x), self._respell(y)) for x, y in pairs])
 
-    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Floats:
+    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Pooled:
         respelled = [tuple(map(self._respell, group)) for group in groups]
         return self._table.pooled([*map(self._respell, terms)], respelled)
 

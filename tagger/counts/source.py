@@ -2,14 +2,43 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tagger.pming import Bools, Floats, Scale
+from tagger.terms.arrays import Integers, looked_up
 from tagger.terms.rules import TermRules
 
 #: Seeds whose counts are summed to stand for one label.
 Group = tuple[str, ...]
+
+
+class Pooled(NamedTuple):
+    """Terms × groups: the sum of f(x,y) over each group. Most terms never meet most groups, so it is sparse.
+
+    A cell is term × number of groups + group. Its count is `of_terms` × `of_groups`, which is at most chance,
+    and for the listed cells their `excess` on top.
+    """
+
+    cells: Integers
+    excess: Floats
+    of_terms: Floats
+    of_groups: Floats
+
+    @classmethod
+    def of(cls, counts: Floats) -> Self:
+        cells = np.flatnonzero(counts)
+        return cls(cells, counts.ravel()[cells], np.zeros(len(counts)), np.zeros(counts.shape[1]))
+
+    def at(self, terms: Integers, groups: Integers) -> Floats:
+        excess = looked_up(self.cells, self.excess, terms * len(self.of_groups) + groups)
+        return self.of_terms[terms] * self.of_groups[groups] + excess
+
+    def listed(self) -> tuple[Integers, Integers, Floats]:
+        """The term, group and count of each listed cell."""
+        terms, groups = np.divmod(self.cells, len(self.of_groups))
+        return terms, groups, self.of_terms[terms] * self.of_groups[groups] + self.excess
 
 
 class CountSource(ABC):
@@ -51,11 +80,8 @@ class CountSource(ABC):
     def joint(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """f(x,y) of each pair; NaN for one that was pruned."""
 
-    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Floats:
-        """The sum of f(x,y) over each group, as a terms × groups array.
-
-        A pruned pair counts as chance. Cells that are not `wanted` may be left at 0.
-        """
+    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Pooled:
+        """A pruned pair counts as chance. Cells that are not `wanted` may be left at 0."""
         cells = [
             (row, column, term, seed)
             for row, term in enumerate(terms)
@@ -67,7 +93,7 @@ class CountSource(ABC):
         if cells:
             rows, columns, xs, ys = zip(*cells, strict=True)
             np.add.at(sums, (rows, columns), self.joint(list(zip(xs, ys, strict=True))))
-        return sums
+        return Pooled.of(sums)
 
     def plan(self, terms: Sequence[str], pairs: Sequence[tuple[str, str]], *, scale: bool = True) -> int:
         """How many requests these counts, M and (with `scale`) mu1 and mu2 would take, without sending any.

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import zstandard
 
-from tagger.counts.source import CountSource, Group
+from tagger.counts.source import CountSource, Group, Pooled
 from tagger.counts.table_format import (
     CHECKSUM_BYTES,
     FORMAT,
@@ -24,7 +24,7 @@ from tagger.counts.table_format import (
 )
 from tagger.errors import InputError
 from tagger.pming import Bools, Floats, Scale
-from tagger.terms.arrays import Integers, expand_ranges, run_starts
+from tagger.terms.arrays import Integers, expand_ranges, numbered, run_starts, sums
 from tagger.terms.rules import TermRules
 
 #: Rows of common terms are long, so only so many are decoded at once.
@@ -129,12 +129,12 @@ class CountTable(CountSource):
             counts[places[stored]] = row.counts[found[stored]]
         return np.where(commoner == rarer, self.term_frequencies[rarer], counts)
 
-    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Floats:
+    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Pooled:
         members = self._membership(tuple(groups))
         ids = self.ids(terms)
         # A pair that may have been pruned starts at chance, and if it is stored it adds its excess.
         share = self.term_frequencies[ids] * self._prunable[ids] / self.total
-        sums = np.outer(share, members.prunable_frequencies)
+        cells, excess = [np.zeros(0, np.int64)], [np.zeros(0)]
         known = np.flatnonzero(ids >= 0)
         for start in range(0, len(known), _ROWS_AT_ONCE):
             places = known[start : start + _ROWS_AT_ONCE]
@@ -147,8 +147,10 @@ class CountTable(CountSource):
             owners, partners, counts = owners[seeds], partners[seeds], counts[seeds]
             counts = counts - share[owners] * self.term_frequencies[partners] * self._prunable[partners]
             origin, entries = expand_ranges(members.starts[partners], members.starts[partners + 1])
-            np.add.at(sums.ravel(), owners[origin] * len(groups) + members.groups[entries], counts[origin])
-        return sums
+            met, slots = numbered(owners[origin] * len(groups) + members.groups[entries])
+            cells.append(met)
+            excess.append(sums(slots, counts[origin], len(met)))
+        return Pooled(np.concatenate(cells), np.concatenate(excess), share, members.prunable_frequencies)
 
     def _membership(self, groups: tuple[Group, ...]) -> _Membership:
         if (known := self._memberships.get(groups)) is None:

@@ -6,9 +6,10 @@ import numpy as np
 
 from tagger.pming import Bools, Floats
 from tagger.scoring import tuning
-from tagger.scoring.scorer import Inputs, Scores, SeededScorer, Votes
+from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.targets import Targets
 from tagger.scoring.tuning import Step
+from tagger.terms.arrays import Integers, sums
 from tagger.terms.marks import CONCEDED, DENIED, IN_PHRASE, NAME, NEGATED, PROPER, QUESTIONED, UNREAL
 from tagger.terms.occurrences import Occurrences
 
@@ -40,7 +41,8 @@ class EmotionScorer(SeededScorer):
         unreal, negated = heard.marked(NEGATED | UNREAL), heard.marked(NEGATED)
         asked = heard.marked(QUESTIONED)
         votes = self._vote(heard, unreal.astype(np.int64) + negated + 3 * heard.marked(CONCEDED))
-        label = votes.cell % len(self.labels)
+        label = votes.label
+        cell = heard.passage[votes.occurrence] * len(self.labels) + label
         pleasant = self._pleasant[label]
         named = self._profiles.entries.named[votes.entry]
         courteous = pleasant & heard.having(self._is_courtesy)[votes.occurrence]
@@ -54,10 +56,12 @@ class EmotionScorer(SeededScorer):
             votes.strength[(pleasant & unreal[votes.occurrence]) | (conceded & courteous)] = 0
         if Step.NEGATED_NAMES not in self._without:
             votes.strength[named & negated[votes.occurrence]] = 0
-            votes.strength[~named & self._denied(heard).ravel()[votes.cell]] *= tuning.BESIDE_DENIAL
+            votes.strength[~named & self._denied(heard).ravel()[cell]] *= tuning.BESIDE_DENIAL
         losses = heard.having(self._losses.__contains__) & ~heard.marked(IN_PHRASE | DENIED | NAME)
         grieving = _anywhere(heard, losses)
-        at_face_value, bare = (self._pool(votes, counted, heard, grieving) for counted in (True, ~courteous))
+        at_face_value, bare = (
+            self._pool(cell, votes.strength * counted, heard, grieving) for counted in (True, ~courteous)
+        )
         insincere = self._is_insincere(heard, at_face_value, bare)
         votes.strength[courteous & insincere[heard.passage[votes.occurrence]]] = 0
 
@@ -67,10 +71,10 @@ class EmotionScorer(SeededScorer):
         worded = (
             named & ~courteous & ~heard.marked(UNREAL | QUESTIONED | PROPER | IN_PHRASE)[votes.occurrence]
         )
-        voiced = self._sum(votes.cell, worded * votes.strength, len(values)) > 0
+        voiced = sums(cell, worded * votes.strength, values.size).reshape(values.shape) > 0
         shown = self._shown(heard, values)
         voiced &= shown.any(axis=1, keepdims=True) & ~(grieving & self._pleasant)
-        return Scores(values, (shown & leading) | voiced, votes, heard)
+        return Scores.of(values, (shown & leading) | voiced, votes, heard)
 
     def _denied(self, heard: Occurrences) -> Bools:
         """Passages × labels: the unpleasant emotions that a passage says are not felt."""
@@ -95,10 +99,10 @@ class EmotionScorer(SeededScorer):
         shown: Bools = values - tuning.OTHERS_SHARE * others >= self._least_leads * caution
         return shown
 
-    def _pool(self, votes: Votes, counted: Bools | bool, heard: Occurrences, grieving: Bools) -> Floats:
+    def _pool(self, cell: Integers, strength: Floats, heard: Occurrences, grieving: Bools) -> Floats:
         """The Euclidean norm of the votes, so that many weak words do not look like one strong one."""
-        sums = self._sum(votes.cell, (votes.strength * counted) ** 2, len(heard.lengths))
-        values = np.sqrt(sums) / (heard.lengths[:, None] + tuning.SPARE_TERMS) ** tuning.LENGTH_EXPONENT
+        squares = sums(cell, strength**2, len(heard.lengths) * len(self.labels)).reshape(-1, len(self.labels))
+        values = np.sqrt(squares) / (heard.lengths[:, None] + tuning.SPARE_TERMS) ** tuning.LENGTH_EXPONENT
         ceiling = tuning.BESIDE_LOSS * (values * ~self._pleasant).max(axis=1, keepdims=True)
         return np.where(grieving & self._pleasant, np.minimum(values, ceiling), values)
 

@@ -10,9 +10,10 @@ import numpy as np
 from tagger.counts.source import CountSource
 from tagger.errors import SourceError
 from tagger.model import Annotation, Concept, Item, Label, Problem, Setup
-from tagger.pming import Bools, Floats
 from tagger.scoring.passages import PassageReader, Span, layout
 from tagger.scoring.ranking import Ranker
+from tagger.scoring.scorer import Scores
+from tagger.terms.arrays import greatest, sums
 from tagger.terms.marks import CUE
 from tagger.terms.occurrences import Occurrences
 from tagger.terms.passages import PASSAGE_LENGTH
@@ -100,8 +101,7 @@ class Labeller:
             occurrences = reader.read([(item, spans) for spans in batch])
             reasons = reasons or self._why_silent(occurrences)
             for ranker, tally in zip(rankers, tallies, strict=True):
-                scores = ranker.scorer.score(occurrences)
-                tally.add(scores.values, scores.firm, [spans[0] for spans in batch], occurrences.lengths)
+                tally.add(ranker.scorer.score(occurrences), [spans[0] for spans in batch])
         labels = [label for pair in zip(rankers, tallies, strict=True) for label in self._pool(item, *pair)]
         return Annotation(item, tuple(labels), None if labels else next(iter(reasons), _NO_WORDS))
 
@@ -109,14 +109,11 @@ class Labeller:
         """A long text's labels, each with the evidence of its strongest passage."""
         length = max(tally.length, 1)
         values, firm = ranker.scorer.pool_passages(tally.total / length, tally.best, tally.firm / length)
-        _, labels, scores = ranker.choose(values[None], firm[None])
-        spans = [Span(*span) for span in tally.best_span[labels].tolist()]
-        again = ranker.scorer.score(self._machinery.reader.read([(item, [span]) for span in spans]))
-        evidence = ranker.evidence(again, np.arange(len(labels)), labels)
-        for rank, (label, score, span) in enumerate(
-            zip(labels.tolist(), scores.tolist(), spans, strict=True)
-        ):
-            yield ranker.label(label, rank + 1, score, evidence[rank], (span.start, span.end))
+        labels, ranks, scores = ranker.choose(np.zeros(len(values), np.int64), values, firm)
+        spans = [(start, end) for start, end in tally.best_span[labels].tolist()]
+        again = ranker.scorer.score(self._machinery.reader.read([(item, [Span(*span)]) for span in spans]))
+        evidence = ranker.evidence(again, (again.label == labels[again.passage]).nonzero()[0])
+        return ranker.made(labels, ranks, scores, evidence, spans)
 
     def _why_silent(self, occurrences: Occurrences) -> Sequence[str | None]:
         """For each passage, why it could not have a label, if that can be told."""
@@ -136,7 +133,7 @@ class Labeller:
         )
 
     def _batches(self, things: Iterable[T], most: int) -> Iterator[list[T]]:
-        widest = max(len(ranker.concepts) for ranker in self._machinery.rankers)
+        widest = max(ranker.scorer.width for ranker in self._machinery.rankers)
         size = min(most, max(1, _CELLS_AT_ONCE // widest))
         rest = iter(things)
         while batch := list(islice(rest, size)):
@@ -155,10 +152,13 @@ class _Tally:
         self.total, self.firm, self.best = np.zeros((3, labels))
         self.best_span = np.zeros((labels, 2), np.int64)
 
-    def add(self, values: Floats, firm: Bools, spans: list[Span], lengths: Floats) -> None:
+    def add(self, scores: Scores, spans: list[Span]) -> None:
+        lengths, size = scores.occurrences.lengths, len(self.total)
         self.length += lengths.sum()
-        self.total += (values * lengths[:, None]).sum(axis=0)
-        self.firm += (firm * lengths[:, None]).sum(axis=0)
-        rows, better = values.argmax(axis=0), values.max(axis=0) > self.best
-        self.best[better] = values.max(axis=0)[better]
-        self.best_span[better] = np.array([span[:2] for span in spans])[rows[better]]
+        self.total += sums(scores.label, scores.values * lengths[scores.passage], size)
+        self.firm += sums(scores.label, scores.firm * lengths[scores.passage], size)
+        best = greatest(scores.label, scores.values, size)
+        rows = ((scores.values == best[scores.label]) & (best > self.best)[scores.label]).nonzero()[0]
+        labels, firsts = np.unique(scores.label[rows], return_index=True)
+        self.best[labels] = best[labels]
+        self.best_span[labels] = np.array([span[:2] for span in spans])[scores.passage[rows[firsts]]]

@@ -9,9 +9,10 @@ import numpy as np
 from tagger.counts.source import CountSource
 from tagger.model import HitCounts
 from tagger.pming import Floats, Scale
+from tagger.scoring.closeness import Explanation
 from tagger.scoring.distances import count_pairs
 from tagger.scoring.measures import proximity
-from tagger.scoring.scorer import Explanation, Scorer, Scores, Votes
+from tagger.scoring.scorer import Scorer, Scores, Votes
 from tagger.scoring.targets import Targets
 from tagger.settings import Settings
 from tagger.terms.arrays import Integers
@@ -48,10 +49,9 @@ class PaperScorer(Scorer):
         self._figures, occurrence = np.concatenate(figures), np.concatenate(voters)
         entry = np.arange(len(occurrence))
         self._voted = entry % size
-        votes = Votes(
-            occurrence, occurrences.passage[occurrence] * size + self._voted, entry, self._figures[:, 3]
+        return Scores.of(
+            values, values > 0, Votes(occurrence, self._voted, entry, self._figures[:, 3]), occurrences
         )
-        return Scores(values, values > 0, votes, occurrences)
 
     def explain(self, terms: Sequence[str], entries: Integers) -> list[Explanation]:
         source, explanations = self._source, list[Explanation]()

@@ -1,6 +1,7 @@
 """From pooled values to the labels that an item gets, each with its evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -23,69 +24,65 @@ class Ranker:
         self.scorer = scorer
         self._name, self._settings = vocabulary.name, settings
         self.concepts = [vocabulary.concepts[target.concept] for target in scorer.labels]
+        self._names = [concept.name for concept in self.concepts]
+        self._parents = [concept.parents for concept in self.concepts]
 
-    def choose(self, values: Floats, firm: Bools) -> tuple[Integers, Integers, Floats]:
-        """The row, label and score of each row's top labels, best first."""
+    def choose(self, passages: Integers, values: Floats, firm: Bools) -> tuple[Integers, Integers, Floats]:
+        """The row, rank and score of each passage's top labels, best first."""
         least = self._settings.min_score
-        rows, labels = np.nonzero(firm if least is None else values > 0)
-        found = values[rows, labels]
-        scores = np.minimum(self.scorer.squash(found).round(_DECIMALS), 1)
-        passing = np.flatnonzero((scores > 0) & (scores >= (least or 0)))
-        order = passing[np.lexsort((-found[passing], rows[passing]))]
-        order = order[places_in_runs(rows[order]) < self._settings.top]
-        return rows[order], labels[order], scores[order]
+        rows = (firm if least is None else values > 0).nonzero()[0]
+        if not len(rows):
+            return rows, rows, values[:0]
+        rows = rows[np.lexsort((-values[rows], passages[rows]))]
+        scores = np.minimum(self.scorer.squash(values[rows]).round(_DECIMALS), 1)
+        ranks = places_in_runs(passages[rows]) + 1
+        passing = (scores >= least if least else scores > 0) & (ranks <= self._settings.top)
+        return rows[passing], ranks[passing], scores[passing]
 
     def labels(self, scores: Scores) -> Iterator[tuple[int, Label]]:
         """The labels of passages that are items of their own, each after its passage's place."""
-        rows, labels, values = self.choose(scores.values, scores.firm)
+        rows, ranks, values = self.choose(scores.passage, scores.values, scores.firm)
         if not len(rows):
             return iter(())
-        ranks = (places_in_runs(rows) + 1).tolist()
-        found = map(self.label, labels.tolist(), ranks, values.tolist(), self.evidence(scores, rows, labels))
-        return zip(rows.tolist(), found, strict=True)
+        labels = self.made(scores.label[rows], ranks, values, self.evidence(scores, rows), [None] * len(rows))
+        return zip(scores.passage[rows].tolist(), labels, strict=True)
 
-    def label(
+    def made(
         self,
-        label: int,
-        rank: int,
-        score: float,
-        evidence: list[Evidence],
-        passage: tuple[int, int] | None = None,
-    ) -> Label:
-        concept = self.concepts[label]
-        return _new(
-            Label, (self._name, concept.name, rank, score, tuple(evidence), concept.parents, passage, False)
-        )
+        labels: Integers,
+        ranks: Integers,
+        scores: Floats,
+        evidence: Sequence[Sequence[Evidence]],
+        passages: Sequence[tuple[int, int] | None],
+    ) -> Iterator[Label]:
+        places = labels.tolist()
+        names, parents = map(self._names.__getitem__, places), map(self._parents.__getitem__, places)
+        middle = ranks.tolist(), scores.tolist(), map(tuple, evidence)
+        fields = zip(repeat(self._name), names, *middle, parents, passages, repeat(False))
+        return map(_new, repeat(Label), fields)
 
-    def evidence(self, scores: Scores, rows: Integers, labels: Integers) -> list[list[Evidence]]:
-        """The strongest terms for each of these labels in its passage."""
+    def evidence(self, scores: Scores, rows: Integers) -> list[list[Evidence]]:
+        """The strongest terms for the label in each of these rows."""
         votes, occurrences = scores.votes, scores.occurrences
-        cells = rows * len(self.concepts) + labels
-        chosen = np.zeros(scores.values.size, bool)
-        chosen[cells] = True
-        heard = np.flatnonzero(chosen[votes.cell] & (votes.strength > 0))
-        heard = heard[np.lexsort((-votes.strength[heard], votes.cell[heard]))]
-        places = places_in_runs(votes.cell[heard])
-        strength = votes.strength[heard]
-        strongest = strength[np.arange(len(heard)) - places]
-        heard = heard[
-            (places < tuning.MOST_EVIDENCE) & (strength >= tuning.LEAST_SHARE_OF_STRONGEST * strongest)
-        ]
+        owners = np.zeros(len(scores.values), np.int64)
+        owners[rows] = np.arange(1, len(rows) + 1)
+        owners = owners[scores.rows]
+        heard = owners.nonzero()[0]
+        heard = heard[np.lexsort((-votes.strength[heard], owners[heard]))]
+        places, strength = places_in_runs(owners[heard]), votes.strength[heard]
+        least = tuning.LEAST_SHARE_OF_STRONGEST * strength[np.arange(len(heard)) - places]
+        heard = heard[(places < tuning.MOST_EVIDENCE) & (strength >= least) & (strength > 0)]
 
         voters = votes.occurrence[heard]
         terms = list(map(occurrences.terms.__getitem__, occurrences.term[voters].tolist()))
         explained = self.scorer.explain(terms, votes.entry[heard])
-        columns = (
-            votes.cell[heard].tolist(),
-            occurrences.start[voters].tolist(),
-            occurrences.end[voters].tolist(),
-        )
-        found: dict[int, list[Evidence]] = {cell: [] for cell in cells.tolist()}
-        for term, (distance, counts), cell, start, end in zip(terms, explained, *columns, strict=True):
+        columns = owners[heard].tolist(), occurrences.start[voters].tolist(), occurrences.end[voters].tolist()
+        found: list[list[Evidence]] = [[] for _ in range(len(rows) + 1)]
+        for term, (distance, counts), owner, start, end in zip(terms, explained, *columns, strict=True):
             # "So happy" adds nothing to see beside "happy".
-            for other in (own := found[cell]):
+            for other in (own := found[owner]):
                 if start < other.end and other.start < end:
                     break
             else:
                 own.append(_new(Evidence, (term, distance, start, end, counts, None, None)))
-        return list(found.values())
+        return found[1:]

@@ -3,44 +3,54 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tagger.counts.pool import Weighted
 from tagger.counts.source import CountSource
-from tagger.model import HitCounts
 from tagger.pming import Bools, Floats
+from tagger.scoring.closeness import Closeness, Explanation
 from tagger.scoring.profiles import Profiles
 from tagger.scoring.targets import Targets
 from tagger.scoring.tuning import LARGE_VOCABULARY, Step, Tuning
 from tagger.settings import Settings
-from tagger.terms.arrays import Integers, expand_ranges
+from tagger.terms.arrays import Integers
 from tagger.terms.marks import LITERAL
 from tagger.terms.occurrences import Occurrences
-
-Explanation = tuple[float, tuple[HitCounts, ...]]
 
 
 class Votes(NamedTuple):
     """What terms say for labels, with a row in each array for every (occurrence, label)."""
 
     occurrence: Integers
-    #: passage × number of labels + label
-    cell: Integers
+    label: Integers
     #: What the scorer needs to explain the vote.
     entry: Integers
     strength: Floats
 
 
 class Scores(NamedTuple):
-    """Passages × labels: the pooled values, and which of them pass the default cut-offs."""
+    """The pooled values, with a row for every (passage, label) that may have one, in that order."""
 
+    passage: Integers
+    label: Integers
     values: Floats
+    #: Whether the value passes the default cut-offs.
     firm: Bools
     votes: Votes
+    #: For each vote, the row that it went into.
+    rows: Integers
     #: The occurrences that the votes point to, as the scorer spells them.
     occurrences: Occurrences
+
+    @classmethod
+    def of(cls, values: Floats, firm: Bools, votes: Votes, occurrences: Occurrences) -> Self:
+        """From arrays of passages × labels."""
+        width = values.shape[1]
+        rows = occurrences.passage[votes.occurrence] * width + votes.label
+        passage, label = np.divmod(np.arange(values.size), width)
+        return cls(passage, label, values.ravel(), firm.ravel(), votes, rows, occurrences)
 
 
 class Inputs(NamedTuple):
@@ -53,6 +63,8 @@ class Inputs(NamedTuple):
 class Scorer(ABC):
     def __init__(self, targets: Targets) -> None:
         self.labels = targets.labels
+        #: How many values it holds for each passage, whether any term votes or not.
+        self.width = len(self.labels)
 
     @abstractmethod
     def score(self, occurrences: Occurrences) -> Scores: ...
@@ -98,10 +110,13 @@ class SeededScorer(Scorer):
         self._by_marks = np.ones(1 << max(self.tuning.mark_weights, default=0).bit_length())
         for mark, factor in self.tuning.mark_weights.items():
             self._by_marks[np.arange(len(self._by_marks)) & mark != 0] *= factor
-        shortlister = None
+        shortlist = None
         if bundled and len(self.labels) > LARGE_VOCABULARY and any(s.seed_limit for s, _ in blend):
-            shortlister = Profiles(self.labels, targets.groups, bundled, self.tuning, settings)
-        self._profiles = Profiles(self.labels, targets.groups, blend, self.tuning, settings, shortlister)
+            shortlist = Profiles(
+                Closeness(self.labels, targets.groups, bundled, self.tuning, settings)
+            ).shortlist
+        self._closeness = Closeness(self.labels, targets.groups, blend, self.tuning, settings, shortlist)
+        self._profiles = Profiles(self._closeness)
 
     @abstractmethod
     def _tuned(self) -> Tuning: ...
@@ -115,10 +130,12 @@ class SeededScorer(Scorer):
 
     def needs(self, source: CountSource, occurrences: Occurrences) -> tuple[list[str], list[tuple[str, str]]]:
         heard = self._heard(occurrences)
-        return self._profiles.needs(source, [heard.terms[n] for n in np.unique(heard.term[heard.weight > 0])])
+        return self._closeness.needs(
+            source, [heard.terms[n] for n in np.unique(heard.term[heard.weight > 0])]
+        )
 
     def unknown_labels(self) -> list[int]:
-        return self._profiles.unknown_labels()
+        return self._closeness.unknown_labels()
 
     def squash(self, values: Floats) -> Floats:
         return values / (values + self.tuning.midpoint)
@@ -138,14 +155,14 @@ class SeededScorer(Scorer):
             variants[list(barred)] = variants.max(initial=0) + 1 + np.arange(len(barred))
         kept, repeats = heard.distinct(heard.weight, variants)
         weight = heard.weight[kept] * (1 + self.tuning.repetition * np.log(repeats))
-        owners, entry = gather(self._profiles, heard, kept)
+        owners, entry = self._profiles.gather(heard.numbering, heard.term[kept])
         label = self._profiles.entries.label[entry]
         strength = weight[owners] * self._profiles.entries.closeness[entry]
         occurrence = kept[owners]
         for place, labels in barred.items():
             votes = slice(*np.searchsorted(occurrence, [place, place + 1]))
             strength[votes] *= [voted not in labels for voted in label[votes].tolist()]
-        return Votes(occurrence, heard.passage[occurrence] * len(self.labels) + label, entry, strength)
+        return Votes(occurrence, label, entry, strength)
 
     def _barred(self, heard: Occurrences) -> dict[int, set[int]]:
         """For each occurrence inside an excluded phrase, the labels that it may not vote for."""
@@ -158,12 +175,3 @@ class SeededScorer(Scorer):
             for other in np.flatnonzero(inside).tolist():
                 barred[first + other].update(self._exclusions[heard.terms[heard.term[place]]])
         return barred
-
-    def _sum(self, cells: Integers, amounts: Floats | Bools, passages: int) -> Floats:
-        sums = np.bincount(cells, amounts, passages * len(self.labels))
-        return sums.astype(float, copy=False).reshape(passages, len(self.labels))
-
-
-def gather(profiles: Profiles, occurrences: Occurrences, kept: Integers) -> tuple[Integers, Integers]:
-    """The profile entries of the kept occurrences, each after its occurrence's place in `kept`."""
-    return expand_ranges(*profiles.ranges(occurrences.numbering, occurrences.term[kept]))

@@ -8,8 +8,9 @@ import numpy as np
 from tagger.pming import Bools
 from tagger.scoring import tuning
 from tagger.scoring.profiles import Profiles
-from tagger.scoring.scorer import Votes, gather
+from tagger.scoring.scorer import Votes
 from tagger.scoring.targets import Target
+from tagger.terms.arrays import Integers, looked_up, numbered, sums
 from tagger.terms.marks import CAPITALS, IN_PHRASE
 from tagger.terms.occurrences import Occurrences
 
@@ -17,10 +18,9 @@ from tagger.terms.occurrences import Occurrences
 class Senses:
     def __init__(self, labels: Sequence[Target], contexts: Profiles) -> None:
         self._labels, self._contexts = labels, contexts
-        # One spare column, which the context -1 of a label without parents finds.
-        self._width = contexts.label_count + 1
+        self._width = contexts.closeness.label_count
         # Parents that the counts do not know cannot settle anything.
-        unknown = set(contexts.unknown_labels())
+        unknown = set(contexts.closeness.unknown_labels())
         self._label_contexts = np.array([-1 if t.context in unknown else t.context for t in labels])
         self._doubtful: dict[str, list[int]] = defaultdict(list)
         for label, target in enumerate(labels):
@@ -34,26 +34,29 @@ class Senses:
             ]
         )
 
-    def fitting(self, heard: Occurrences, votes: Votes, named: Bools, implied: Bools) -> Bools:
-        """Whether each vote may be for its label's sense."""
-        passage, label = np.divmod(votes.cell, len(self._labels))
-        in_doubt = np.bincount(passage[self._label_contexts[label] >= 0], minlength=len(heard.lengths)) > 0
+    def fitting(
+        self, heard: Occurrences, votes: Votes, rows: Integers, named: Bools, implied: Bools
+    ) -> Bools:
+        """Whether each vote may be for its label's sense. `rows` tells which votes pool together."""
+        passage, label = heard.passage[votes.occurrence], votes.label
+        context = self._label_contexts[label]
+        fitting: Bools = named | (context < 0) | implied & ~self._shares_name[label]
+        doubted = (named & heard.having(self._doubtful.__contains__)[votes.occurrence]).nonzero()[0]
+        unsettled = (~fitting).nonzero()[0]
+        in_doubt = np.zeros(len(heard.lengths), bool)
+        in_doubt[passage[doubted]] = in_doubt[passage[unsettled]] = True
         kept, _ = heard.distinct(heard.weight * in_doubt[heard.passage], np.zeros(len(heard.term), np.int64))
-        owners, entry = gather(self._contexts, heard, kept)
+        owners, entry = self._contexts.gather(heard.numbering, heard.term[kept])
         voters, entries = kept[owners], self._contexts.entries
         contexts, squares = entries.label[entry], entries.closeness[entry] ** 2
         passages, starts, ends = heard.passage[voters], heard.start[voters], heard.end[voters]
-        cells = passages * self._width + contexts
-        support = np.bincount(cells, squares, len(heard.lengths) * self._width).astype(float)
-        support = support.reshape(-1, self._width)
-        support[:, -1] = np.inf
+        cells, slots = numbered(passages * self._width + contexts)
+        support = sums(slots, squares, len(cells))
+        found = looked_up(cells, support, (passage * self._width + context)[unsettled])
+        fitting[unsettled] = found >= tuning.SETTLED_SENSE**2
 
-        fitting: Bools = named | (support[passage, self._label_contexts[label]] >= tuning.SETTLED_SENSE**2)
-        fitting |= implied & ~self._shares_name[label]
-        unnamed = np.bincount(votes.cell, votes.strength * ~named)
-        for vote in np.flatnonzero(
-            named & heard.having(self._doubtful.__contains__)[votes.occurrence]
-        ).tolist():
+        unnamed = np.bincount(rows, votes.strength * ~named)
+        for vote in doubted.tolist():
             place, asked = votes.occurrence[vote], int(label[vote])
             rivals = self._doubtful[heard.terms[heard.term[place]]]
             if asked not in rivals or self._label_contexts[asked] < 0:
@@ -62,14 +65,15 @@ class Senses:
             # A phrase's own words are not the rest of the passage.
             nearby = np.arange(*np.searchsorted(passages, passage[vote] + np.arange(2)))
             mine = nearby[(starts[nearby] >= heard.start[place]) & (ends[nearby] <= heard.end[place])]
-            own = np.bincount(contexts[mine], squares[mine], self._width)[self._label_contexts[rivals]]
-            rest = support[passage[vote], self._label_contexts[rivals]] - own
+            theirs = self._label_contexts[rivals]
+            own = (contexts[mine] == theirs[:, None]) @ squares[mine]
+            rest = looked_up(cells, support, passage[vote] * self._width + theirs) - own
             if rest.max() >= tuning.SETTLED_SENSE**2:
                 fitting[vote] = rest[rivals.index(asked)] == rest.max()
             else:
                 is_usual = own[rivals.index(asked)] >= max(tuning.USUAL_SENSE**2, own.max())
                 is_plain = self._is_plain(self._labels[asked], heard.marks[place])
-                fitting[vote] = is_usual and is_plain and unnamed[votes.cell[vote]] < tuning.DISAGREEING
+                fitting[vote] = is_usual and is_plain and unnamed[rows[vote]] < tuning.DISAGREEING
         return fitting
 
     @staticmethod

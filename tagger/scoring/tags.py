@@ -4,10 +4,12 @@ import numpy as np
 
 from tagger.pming import Bools, Floats
 from tagger.scoring import tuning
+from tagger.scoring.closeness import Closeness
 from tagger.scoring.profiles import Profiles
-from tagger.scoring.scorer import Inputs, Scores, SeededScorer, Votes
+from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.senses import Senses
 from tagger.scoring.targets import Targets
+from tagger.terms.arrays import Integers, greatest, numbered, sums
 from tagger.terms.marks import DENIED, LISTED, PICTURED, PROPER, SUBJECT, VERB
 from tagger.terms.occurrences import Occurrences
 
@@ -19,16 +21,19 @@ class TagScorer(SeededScorer):
             len(self._things) <= tuning.LARGEST_CODEBOOK and self._things.mean() < tuning.MOSTLY_THINGS
         )
         super().__init__(targets, inputs)
-        self._brands = frozenset(targets.brands)
+        self._is_brand = frozenset(targets.brands).__contains__
         self._caution = max(tuning.LEAST_CAUTION, np.log(len(self.labels)) / np.log(tuning.USUAL_LABEL_COUNT))
+        #: A thing is given only where a term names or implies it.
+        self._least_values = np.where(self._things, np.inf, self._caution * tuning.LEAST_TOPIC_VALUE)
         # Senses are not worth a search engine's requests.
         local = [part for part in inputs.blend if not part.source.remote] or inputs.bundled
         self._senses = None
         if targets.contexts and local:
-            contexts = Profiles(
+            contexts = Closeness(
                 targets.contexts, targets.groups, local, self.tuning._replace(commonplace=0), inputs.settings
             )
-            self._senses = Senses(self.labels, contexts)
+            self._senses = Senses(self.labels, Profiles(contexts))
+        self.width = 1
 
     def _tuned(self) -> tuning.Tuning:
         return tuning.TAGS if self._is_codebook else tuning.TAGS._replace(commonplace=0)
@@ -39,40 +44,45 @@ class TagScorer(SeededScorer):
 
     def score(self, occurrences: Occurrences) -> Scores:
         heard = self._heard(occurrences)
-        passages = len(heard.lengths)
         denied, verb = heard.marked(DENIED), heard.marked(VERB)
-        brand = (
-            heard.marked(PROPER | SUBJECT) & heard.having(self._brands.__contains__) & ~heard.marked(LISTED)
-        )
+        brand = heard.marked(PROPER | SUBJECT) & heard.having(self._is_brand) & ~heard.marked(LISTED)
         votes = self._vote(heard, denied + 2 * verb + 4 * brand)
-        # A text is about what it misses. But a photo does not show it, nor does a list of things mean it.
-        thing = self._things[votes.cell % len(self.labels)] & (not self._is_codebook)
-        votes.strength[denied[votes.occurrence] & (thing | heard.marked(PICTURED)[votes.occurrence])] = 0
+        cells, rows = numbered(heard.passage[votes.occurrence] * len(self.labels) + votes.label)
+        passage, label = np.divmod(cells, len(self.labels))
         entries = self._profiles.entries
-        named = entries.named[votes.entry]
-        implied = entries.implication[votes.entry] >= tuning.IMPLIED
-        implied &= entries.closeness[votes.entry] >= tuning.LEAST_IMPLYING
-        fitting = self._senses.fitting(heard, votes, named, implied) if self._senses else np.ones_like(named)
-        fitting &= ~(verb[votes.occurrence] & thing) & ~self._mistaken_brands(heard, votes, brand)
-        votes.strength[~fitting] *= tuning.WRONG_SENSE
+        named, implication = entries.named[votes.entry], entries.implication[votes.entry]
+        telling = named | (implication >= tuning.IMPLIED) & (
+            entries.closeness[votes.entry] >= tuning.LEAST_IMPLYING
+        )
+        if len(odd := (denied | verb | brand)[votes.occurrence].nonzero()[0]):
+            # A text is about what it misses. But a photo does not show it, nor does a list of things mean it.
+            voters, thing = votes.occurrence[odd], self._things[votes.label[odd]] & (not self._is_codebook)
+            votes.strength[odd[denied[voters] & (thing | heard.marked(PICTURED)[voters])]] = 0
+            odd = odd[verb[voters] & thing | self._mistaken_brands(heard, voters, votes.label[odd], brand)]
+        if self._senses:
+            fitting = self._senses.fitting(heard, votes, rows, named, telling)
+            fitting[odd] = False
+            odd = (~fitting).nonzero()[0]
+        votes.strength[odd] *= tuning.WRONG_SENSE
+        telling[odd] = False
+
         amounts = votes.strength**tuning.VOTE_POWER
-        sums, strongest = self._sum(votes.cell, amounts, passages), np.zeros(passages * len(self.labels))
-        np.maximum.at(strongest, votes.cell, amounts)
-        values = sums / np.sqrt(heard.lengths)[:, None]
-
-        near_best = values >= tuning.LEAST_SHARE_OF_BEST_TAG * values.max(axis=1, keepdims=True)
-        supported = sums - strongest.reshape(sums.shape) >= self._caution * tuning.LEAST_TOPIC_VOTES
-        firm = ~self._things & (values >= self._caution * tuning.LEAST_TOPIC_VALUE) & near_best & supported
+        totals = sums(rows, amounts, len(cells))
+        values = totals / np.sqrt(heard.lengths)[passage]
+        best = greatest(passage, values, len(heard.lengths))[passage]
+        firm = values >= np.maximum(tuning.LEAST_SHARE_OF_BEST_TAG * best, self._least_values[label])
+        firm &= totals - greatest(rows, amounts, len(cells)) >= self._caution * tuning.LEAST_TOPIC_VOTES
         if not self._is_codebook:
-            firm &= self._sum(votes.cell, entries.implication[votes.entry] >= tuning.LEANING, passages) > 0
-        firm.ravel()[votes.cell[(named | implied) & fitting & (votes.strength > 0)]] = True
-        return Scores(values, firm, votes, heard)
+            firm &= sums(rows, implication >= tuning.LEANING, len(cells)) > 0
+        firm[rows[telling & (votes.strength > 0)]] = True
+        return Scores(passage, label, values, firm, votes, rows, heard)
 
-    def _mistaken_brands(self, heard: Occurrences, votes: Votes, brand: Bools) -> Bools:
-        mistaken: Bools = brand[votes.occurrence]
+    def _mistaken_brands(self, heard: Occurrences, voters: Integers, labels: Integers, brand: Bools) -> Bools:
+        mistaken: Bools = brand[voters]
         for vote in mistaken.nonzero()[0].tolist():
-            target = self.labels[votes.cell[vote] % len(self.labels)]
-            mistaken[vote] = heard.terms[heard.term[votes.occurrence[vote]]] not in target.capitalised
+            mistaken[vote] = (
+                heard.terms[heard.term[voters[vote]]] not in self.labels[labels[vote]].capitalised
+            )
         return mistaken
 
     def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:

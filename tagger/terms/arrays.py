@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
 
 def expand_ranges(starts: Integers, stops: Integers) -> tuple[Integers, Integers]:
@@ -22,6 +23,34 @@ def run_starts(keys: Integers) -> Integers:
 def places_in_runs(keys: Integers) -> Integers:
     """Each key's place, from 0, within its run of equal keys."""
     return np.arange(len(keys)) - latest(_opens_run(keys))
+
+
+def numbered(keys: Integers) -> tuple[Integers, Integers]:
+    """The distinct keys in order, and each key's place among them. Quicker than `np.unique`."""
+    order = keys.argsort()
+    ordered, places = keys[order], np.empty_like(order)
+    opens = _opens_run(ordered)
+    places[order] = opens.cumsum() - 1
+    return ordered[opens], places
+
+
+def looked_up(keys: Integers, values: Floats, wanted: Integers) -> Floats:
+    """The value of each wanted key among ordered ones; 0 for one that is not there."""
+    if not len(keys):
+        return np.zeros(len(wanted))
+    places = keys[:-1].searchsorted(wanted)
+    return np.where(keys[places] == wanted, values[places], 0.0)
+
+
+def sums(places: Integers, amounts: Floats | Bools, size: int) -> Floats:
+    return np.bincount(places, amounts, size).astype(float, copy=False)
+
+
+def greatest(places: Integers, amounts: Floats, size: int) -> Floats:
+    """The largest amount at each place, and at least 0."""
+    found = np.zeros(size)
+    np.maximum.at(found, places, amounts)
+    return found
 
 
 def latest(chosen: Bools) -> Integers:

@@ -13,7 +13,7 @@ from tagger.counts.engines.http import Unavailable
 from tagger.counts.engines.opensearch import MOST_TERMS_A_SIDE, Json, OpenSearch, unpack_rules
 from tagger.counts.engines.probes import MANY_PROBES
 from tagger.counts.engines.source import EVERY_DOCUMENT, EngineSource, distinct_terms
-from tagger.counts.source import Group
+from tagger.counts.source import Group, Pooled
 from tagger.errors import SourceError
 from tagger.model import digest
 from tagger.pming import Bools, Floats
@@ -57,7 +57,7 @@ class OpenSearchSource(EngineSource):
         hits = self._pairs.hits
         return np.array([hits[self._spell(x)].get(self._spell(y), 0) for x, y in pairs], dtype=float)
 
-    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Floats:
+    def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Pooled:
         if wanted is not None and not wanted.all():
             return super().pooled(terms, groups, wanted)
         self.frequencies([*terms, *distinct_terms(groups)])
@@ -73,7 +73,7 @@ class OpenSearchSource(EngineSource):
             for seed in hits.keys() & seeds:
                 for column in columns[seed]:
                     sums[row, column] += hits[seed]
-        return sums
+        return Pooled.of(sums)
 
     @cached_property
     def _description(self) -> Json:
