@@ -76,6 +76,9 @@ class CountSource(ABC):
     def frequencies(self, terms: Sequence[str]) -> Floats:
         """f(x) of each term; 0 for an unknown one."""
 
+    def knows(self, term: str) -> bool:
+        return bool(self.frequencies([term])[0])
+
     @abstractmethod
     def joint(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """f(x,y) of each pair; NaN for one that was pruned."""

@@ -76,6 +76,10 @@ class CountTable(CountSource):
 
     @property
     def rules(self) -> TermRules:
+        return self._rules
+
+    @cached_property
+    def _rules(self) -> TermRules:
         with self._reading():
             key = self.header["rules"]
             if key not in self._rules_by_digest:
@@ -115,6 +119,9 @@ class CountTable(CountSource):
 
     def frequencies(self, terms: Sequence[str]) -> Floats:
         return self.term_frequencies[self.ids(terms)]
+
+    def knows(self, term: str) -> bool:
+        return term in self._ids
 
     def joint(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         ids = self.ids([term for pair in pairs for term in pair]).reshape(-1, 2)

@@ -9,7 +9,7 @@ from tagger.scoring import tuning
 from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.targets import Targets
 from tagger.scoring.tuning import Step
-from tagger.terms.arrays import Integers, sums
+from tagger.terms.arrays import Integers, greatest_alike, sums
 from tagger.terms.marks import CONCEDED, DENIED, IN_PHRASE, NAME, NEGATED, PROPER, QUESTIONED, UNREAL
 from tagger.terms.occurrences import Occurrences
 
@@ -106,9 +106,11 @@ class EmotionScorer(SeededScorer):
         ceiling = tuning.BESIDE_LOSS * (values * ~self._pleasant).max(axis=1, keepdims=True)
         return np.where(grieving & self._pleasant, np.minimum(values, ceiling), values)
 
-    def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:
+    def pool_passages(
+        self, text: Integers, mean: Floats, best: Floats, firm_share: Floats
+    ) -> tuple[Floats, Bools]:
         values = (mean + best) / 2
-        main = values >= tuning.LEAST_SHARE_OF_MAIN * values.max()
+        main = values >= tuning.LEAST_SHARE_OF_MAIN * greatest_alike(text, values)
         return values, main & (firm_share >= tuning.LEAST_SHARE_OF_TEXT)
 
 

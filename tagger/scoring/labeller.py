@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice, repeat
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tagger.counts.source import CountSource
 from tagger.errors import SourceError
-from tagger.model import Annotation, Concept, Item, Label, Problem, Setup
-from tagger.scoring.passages import PassageReader, Span, layout
+from tagger.model import Annotation, Concept, Evidence, Item, Label, Problem, Setup
+from tagger.pming import Floats
+from tagger.scoring.passages import PassageReader, layout, whole
 from tagger.scoring.ranking import Ranker
-from tagger.scoring.scorer import Scores
-from tagger.terms.arrays import greatest, sums
+from tagger.scoring.tally import Tally
+from tagger.terms.arrays import sums
 from tagger.terms.marks import CUE
 from tagger.terms.occurrences import Occurrences
-from tagger.terms.passages import PASSAGE_LENGTH
+from tagger.terms.passages import PASSAGE_LENGTH, split_passages
 
 T = TypeVar("T")
 #: Passages × labels that are scored at once.
@@ -73,8 +74,14 @@ class Labeller:
     def label(self, items: Sequence[Item]) -> list[Annotation | Problem]:
         """An annotation for each item, in order, or a problem where a count source failed it."""
         try:
-            short = iter(self._label_short([item for item in items if not _is_long(item)]))
-            return [self._label_long(item) if _is_long(item) else next(short) for item in items]
+            are_long = [item.fields is None and len(item.text) > PASSAGE_LENGTH for item in items]
+            if not any(are_long):
+                return list(self._label_short(items))
+            short = self._label_short(
+                [item for item, is_long in zip(items, are_long, strict=True) if not is_long]
+            )
+            long = self._label_long(list(compress(items, are_long)))
+            return [next(long if is_long else short) for is_long in are_long]
         except SourceError as error:
             if len(items) > 1:
                 return [result for item in items for result in self.label([item])]
@@ -82,38 +89,65 @@ class Labeller:
             where = f"{path}: record {record}" if path and record else path or record or "the text"
             return [Problem(where, str(error))]
 
-    def _label_short(self, items: list[Item]) -> Iterator[Annotation]:
+    def _label_short(self, items: Sequence[Item]) -> Iterator[Annotation]:
         for batch in self._batches(items, _MOST_ITEMS_AT_ONCE):
-            occurrences = self._machinery.reader.read([(item, next(layout(item))) for item in batch])
+            occurrences = self._machinery.reader.read([(item, whole(item)) for item in batch])
             labels: list[list[Label]] = [[] for _ in batch]
             for ranker in self._machinery.rankers:
                 for passage, label in ranker.labels(ranker.scorer.score(occurrences)):
                     labels[passage].append(label)
-            reasons = [None] * len(batch) if all(labels) else self._why_silent(occurrences)
-            for item, own, reason in zip(batch, labels, reasons, strict=True):
-                yield Annotation(item, tuple(own), None if own else reason)
+            yield from _annotations(
+                batch, labels, repeat(None) if all(labels) else self._why_silent(occurrences)
+            )
 
-    def _label_long(self, item: Item) -> Annotation:
+    def _label_long(self, items: list[Item]) -> Iterator[Annotation]:
         reader, rankers, _ = self._machinery
-        tallies = [_Tally(len(ranker.concepts)) for ranker in rankers]
-        reasons: Sequence[str | None] = []
-        for batch in self._batches(layout(item), _MOST_PASSAGES_AT_ONCE):
-            occurrences = reader.read([(item, spans) for spans in batch])
-            reasons = reasons or self._why_silent(occurrences)
-            for ranker, tally in zip(rankers, tallies, strict=True):
-                tally.add(ranker.scorer.score(occurrences), [spans[0] for spans in batch])
-        labels = [label for pair in zip(rankers, tallies, strict=True) for label in self._pool(item, *pair)]
-        return Annotation(item, tuple(labels), None if labels else next(iter(reasons), _NO_WORDS))
+        tallies: list[list[Tally]] = [[] for _ in rankers]
+        lengths, reasons = np.zeros(len(items)), dict[int, str | None]()
+        passages = ((text, *span) for text, item in enumerate(items) for span in split_passages(item.text))
+        for batch in self._batches(passages, _MOST_PASSAGES_AT_ONCE):
+            occurrences = reader.read([(items[text], [(start, end, 1.0)]) for text, start, end in batch])
+            places = np.array(batch)
+            lengths += sums(places[:, 0], occurrences.lengths, len(items))
+            for (text, _, _), reason in zip(batch, self._why_silent(occurrences), strict=True):
+                reasons.setdefault(text, reason)
+            for ranker, own in zip(rankers, tallies, strict=True):
+                own[:] = [
+                    Tally.merged(
+                        [*own, Tally.of(ranker.scorer.score(occurrences), places[:, 0], places[:, 1:])]
+                    )
+                ]
+        labels: list[list[Label]] = [[] for _ in items]
+        for ranker, own in zip(rankers, tallies, strict=True):
+            for text, label in self._pool(items, ranker, own[0], lengths) if own else ():
+                labels[text].append(label)
+        return _annotations(items, labels, (reasons.get(text, _NO_WORDS) for text in range(len(items))))
 
-    def _pool(self, item: Item, ranker: Ranker, tally: "_Tally") -> Iterator[Label]:
-        """A long text's labels, each with the evidence of its strongest passage."""
-        length = max(tally.length, 1)
-        values, firm = ranker.scorer.pool_passages(tally.total / length, tally.best, tally.firm / length)
-        labels, ranks, scores = ranker.choose(np.zeros(len(values), np.int64), values, firm)
-        spans = [(start, end) for start, end in tally.best_span[labels].tolist()]
-        again = ranker.scorer.score(self._machinery.reader.read([(item, [Span(*span)]) for span in spans]))
-        evidence = ranker.evidence(again, (again.label == labels[again.passage]).nonzero()[0])
-        return ranker.made(labels, ranks, scores, evidence, spans)
+    def _pool(
+        self, items: list[Item], ranker: Ranker, tally: Tally, lengths: Floats
+    ) -> Iterator[tuple[int, Label]]:
+        """Long texts' labels, each after its text's place and with the evidence of its strongest passage."""
+        total, firm_share = tally.total / lengths[tally.text], tally.firm / lengths[tally.text]
+        rows, ranks, scores = ranker.choose(
+            tally.text, *ranker.scorer.pool_passages(tally.text, total, tally.best, firm_share)
+        )
+        texts, labels = tally.text[rows].tolist(), tally.label[rows]
+        spans = [(start, end) for start, end in tally.span[rows].tolist()]
+        # Several labels often share their strongest passage, which is scored once more for all of them.
+        wanted: dict[tuple[int, tuple[int, int]], list[int]] = {}
+        for place, passage in enumerate(zip(texts, spans, strict=True)):
+            wanted.setdefault(passage, []).append(place)
+        evidence: dict[int, list[Evidence]] = {}
+        for batch in self._batches(wanted, _MOST_PASSAGES_AT_ONCE):
+            read = self._machinery.reader.read([(items[text], [(*span, 1.0)]) for text, span in batch])
+            again, width = ranker.scorer.score(read), len(ranker.concepts)
+            owners, places = np.transpose(
+                [(n, place) for n, each in enumerate(batch) for place in wanted[each]]
+            )
+            found = (again.passage * width + again.label).searchsorted(owners * width + labels[places])
+            evidence.update(zip(places.tolist(), ranker.evidence(again, found), strict=True))
+        made = ranker.made(labels, ranks, scores, [evidence[place] for place in range(len(rows))], spans)
+        return zip(texts, made, strict=True)
 
     def _why_silent(self, occurrences: Occurrences) -> Sequence[str | None]:
         """For each passage, why it could not have a label, if that can be told."""
@@ -126,11 +160,7 @@ class Labeller:
 
     def _is_known(self, term: str) -> bool:
         table = self._machinery.table
-        return (
-            not table
-            or " " in term
-            or bool(table.frequencies([term.removeprefix(table.rules.negation_mark)])[0])
-        )
+        return not table or " " in term or table.knows(term.removeprefix(table.rules.negation_mark))
 
     def _batches(self, things: Iterable[T], most: int) -> Iterator[list[T]]:
         widest = max(ranker.scorer.width for ranker in self._machinery.rankers)
@@ -140,25 +170,8 @@ class Labeller:
             yield batch
 
 
-def _is_long(item: Item) -> bool:
-    return item.fields is None and len(item.text) > PASSAGE_LENGTH
-
-
-class _Tally:
-    """Each label's figures over a long text's passages so far, weighted by their lengths."""
-
-    def __init__(self, labels: int) -> None:
-        self.length = 0.0
-        self.total, self.firm, self.best = np.zeros((3, labels))
-        self.best_span = np.zeros((labels, 2), np.int64)
-
-    def add(self, scores: Scores, spans: list[Span]) -> None:
-        lengths, size = scores.occurrences.lengths, len(self.total)
-        self.length += lengths.sum()
-        self.total += sums(scores.label, scores.values * lengths[scores.passage], size)
-        self.firm += sums(scores.label, scores.firm * lengths[scores.passage], size)
-        best = greatest(scores.label, scores.values, size)
-        rows = ((scores.values == best[scores.label]) & (best > self.best)[scores.label]).nonzero()[0]
-        labels, firsts = np.unique(scores.label[rows], return_index=True)
-        self.best[labels] = best[labels]
-        self.best_span[labels] = np.array([span[:2] for span in spans])[scores.passage[rows[firsts]]]
+def _annotations(
+    items: Sequence[Item], labels: list[list[Label]], reasons: Iterable[str | None]
+) -> Iterator[Annotation]:
+    notes = [None if own else reason for own, reason in zip(labels, reasons, strict=False)]
+    return map(tuple.__new__, repeat(Annotation), zip(items, map(tuple, labels), notes, strict=True))

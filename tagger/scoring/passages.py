@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,27 +18,27 @@ from tagger.terms.passages import PASSAGE_LENGTH, split_passages
 _IN_TITLES = ("in", "from")
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    #: Other than 1 for the fields that are lists of words.
-    weight: float = 1.0
+#: A start, an end and a weight, which is other than 1 for a photo's fields that are lists of words.
+Span = tuple[int, int, float]
 
 
 def layout(item: Item) -> Iterator[Sequence[Span]]:
-    """The spans of each passage. A photo's fields are read one by one, and scored together."""
+    """The spans of each passage."""
+    if item.fields or len(item.text) <= PASSAGE_LENGTH:
+        return iter([whole(item)])
+    return ([(*span, 1.0)] for span in split_passages(item.text))
+
+
+def whole(item: Item) -> Sequence[Span]:
+    """An item as one passage. A photo's fields are read one by one, and scored together."""
     if item.fields is None:
-        if len(item.text) <= PASSAGE_LENGTH:
-            yield [Span(0, len(item.text))]
-        else:
-            yield from ([Span(*span)] for span in split_passages(item.text))
-        return
+        return ((0, len(item.text), 1.0),)
     spans, position = [], 0
     for field, text in item.fields.parts():
         if weight := tuning.FIELD_WEIGHTS.get(field, 1.0):
-            spans += [Span(position + start, position + end, weight) for start, end in split_passages(text)]
+            spans += [(position + start, position + end, weight) for start, end in split_passages(text)]
         position += len(text) + 1
-    yield spans
+    return spans
 
 
 class PassageReader:
@@ -85,15 +84,14 @@ class PassageReader:
     ) -> list[Term]:
         """The terms of a passage. `results` gives those of each span, and whether it is foreign."""
         kept: list[Term] = []
-        for span, (terms, foreign) in zip(spans, results, strict=False):
+        for (_, _, weight), (terms, foreign) in zip(spans, results, strict=False):
             if foreign:
                 terms = self._without_false_friends(terms)
             if self.ignored:
                 terms = self._without_ignored(terms)
-            if span.weight != 1:
+            if weight != 1:
                 terms = [
-                    term._replace(weight=term.weight * span.weight, marks=term.marks | LISTED)
-                    for term in terms
+                    term._replace(weight=term.weight * weight, marks=term.marks | LISTED) for term in terms
                 ]
             kept += terms
         if item.fields:

@@ -84,8 +84,10 @@ class Scorer(ABC):
     def squash(self, values: Floats) -> Floats:
         """The fixed, strictly increasing map from pooled values to scores."""
 
-    def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:
-        """A long text's values and cut-offs, from each label's figures over the passages."""
+    def pool_passages(
+        self, text: Integers, mean: Floats, best: Floats, firm_share: Floats
+    ) -> tuple[Floats, Bools]:
+        """Long texts' values and cut-offs, from each label's figures over a text's passages."""
         return mean, firm_share > 0
 
 

@@ -9,7 +9,7 @@ from tagger.scoring.profiles import Profiles
 from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.senses import Senses
 from tagger.scoring.targets import Targets
-from tagger.terms.arrays import Integers, greatest, numbered, sums
+from tagger.terms.arrays import Integers, greatest, greatest_alike, numbered, sums
 from tagger.terms.marks import DENIED, LISTED, PICTURED, PROPER, SUBJECT, VERB
 from tagger.terms.occurrences import Occurrences
 
@@ -69,7 +69,7 @@ class TagScorer(SeededScorer):
         amounts = votes.strength**tuning.VOTE_POWER
         totals = sums(rows, amounts, len(cells))
         values = totals / np.sqrt(heard.lengths)[passage]
-        best = greatest(passage, values, len(heard.lengths))[passage]
+        best = greatest_alike(passage, values)
         firm = values >= np.maximum(tuning.LEAST_SHARE_OF_BEST_TAG * best, self._least_values[label])
         firm &= totals - greatest(rows, amounts, len(cells)) >= self._caution * tuning.LEAST_TOPIC_VOTES
         if not self._is_codebook:
@@ -85,5 +85,7 @@ class TagScorer(SeededScorer):
             )
         return mistaken
 
-    def pool_passages(self, mean: Floats, best: Floats, firm_share: Floats) -> tuple[Floats, Bools]:
-        return mean, (firm_share > 0) & (mean >= tuning.LEAST_SHARE_OF_SUBJECT * mean.max())
+    def pool_passages(
+        self, text: Integers, mean: Floats, best: Floats, firm_share: Floats
+    ) -> tuple[Floats, Bools]:
+        return mean, (firm_share > 0) & (mean >= tuning.LEAST_SHARE_OF_SUBJECT * greatest_alike(text, mean))

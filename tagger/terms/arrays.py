@@ -53,6 +53,11 @@ def greatest(places: Integers, amounts: Floats, size: int) -> Floats:
     return found
 
 
+def greatest_alike(keys: Integers, amounts: Floats) -> Floats:
+    """For each amount, the largest with its key. The keys are in order."""
+    return greatest(keys, amounts, int(keys[-1]) + 1 if len(keys) else 0)[keys]
+
+
 def latest(chosen: Bools) -> Integers:
     """For each position, the last chosen one up to it, or else 0."""
     return np.maximum.accumulate(np.arange(len(chosen)) * chosen)
