@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from functools import cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.errors import UsageError
+from tagger.files.cache import cached_json
 from tagger.terms.hashtags import WordParter
 
 if TYPE_CHECKING:
@@ -14,6 +18,10 @@ if TYPE_CHECKING:
 _LONGEST_RUN = 64
 #: spaCy keeps every string it has seen, so its pipeline is renewed at this many.
 _MOST_STRINGS = 300_000
+_MOST_PIECES = 50_000
+
+#: A start, an end and the lower-case text.
+Token = tuple[int, int, str]
 
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("’‘ʼ´`′＇", "'") | dict.fromkeys("_*~|\\\x00\u200b\ufeff", " ") | {"İ": "I", "‑": "-"}
@@ -42,7 +50,7 @@ _SEPARATOR = re.compile(
     r"[!?]+|\.{2,}|-{2,}|[()\[\]{}\"“”/#+=<>;…—–。，！？]|[,:](?!\d)|(?<=[a-z]{3})\.(?=[a-z])"
 )
 #: Most runs are a word, perhaps with the mark that ends its clause.
-_PLAIN = re.compile(r"(?!www\.)([a-z]+)((?<=..)[.,!?])?")
+_PLAIN = re.compile(r"(?!www\.)([a-z]+)((?<=..)[.,!?:;])?")
 _RUN = re.compile(r"\S+")
 _WORD_PIECE = re.compile(rf"\w{{1,{_LONGEST_RUN}}}")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -65,7 +73,7 @@ def fold(word: str, *, accents: bool) -> str:
         word = unicodedata.normalize("NFKC", word.replace("\xad", "")).lower()
         if accents:
             word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
-    return _STRETCHED.sub(r"\1\1", word)
+    return _STRETCHED.sub(r"\1\1", word) if _STRETCHED.search(word) else word
 
 
 def _blanked(match: re.Match[str]) -> str:
@@ -83,14 +91,27 @@ class Tokenizer:
     def __init__(self, language: str, common_words: str = "") -> None:
         self._language = language
         self._parter = WordParter(common_words)
-        self._nlp = blank_pipeline(language)
-        # spaCy's rule-based tokenizer splits plain letters only where it has a special case: "dont".
-        self._special_cases = getattr(self._nlp.tokenizer, "rules", None)
+        self._cut = lru_cache(_MOST_PIECES)(self._cut_by_spacy)
+        # Importing spaCy takes longer than all else in a small run, so what it always says is kept.
+        spec = find_spec("spacy")
+        installed = spec and spec.origin and (spec.origin, Path(spec.origin).stat().st_mtime)
+        self._special_cases: dict[str, list[Token]] = cached_json(
+            "special-cases", [language, installed], self._ask_special_cases
+        )
 
-    def tokens(self, run: str) -> list[tuple[int, int, str]]:
-        """The start, end and lower-case text of each word, picture and punctuation mark, in order."""
-        if len(self._nlp.vocab.strings) > _MOST_STRINGS:
-            self._nlp = blank_pipeline(self._language)
+    @cached_property
+    def _nlp(self) -> "Language":
+        nlp = blank_pipeline(self._language)
+        # Working out each new word's shape and the like would be most of spaCy's work.
+        nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
+        return nlp
+
+    def _ask_special_cases(self) -> dict[str, list[Token]]:
+        """A rule-based tokenizer splits plain letters only in these: "dont". Other tokenizers have none."""
+        return {case: self._cut(case) for case in getattr(self._nlp.tokenizer, "rules", None) or ()}
+
+    def tokens(self, run: str) -> list[Token]:
+        """Each word, picture and punctuation mark, in order."""
         if len(run) <= _LONGEST_RUN and (plain := _PLAIN.fullmatch(lower := run.lower())) and run.isascii():
             word, stop = plain.groups()
             if not stop:
@@ -118,7 +139,14 @@ class Tokenizer:
         humps = [hump.start() for hump in _HUMP.finditer(hashtag)]
         return humps if humps or len(hashtag) > _LONGEST_RUN else self._parter.cuts(hashtag.lower())
 
-    def _by_spacy(self, text: str, offset: int) -> list[tuple[int, int, str]]:
-        if text.isascii() and text.isalpha() and self._special_cases and text not in self._special_cases:
-            return [(offset, offset + len(text), text)]
-        return [(offset + t.idx, offset + t.idx + len(t), t.text) for t in self._nlp.tokenizer(text)]
+    def _by_spacy(self, text: str, offset: int) -> list[Token]:
+        if (tokens := self._special_cases.get(text)) is None:
+            if self._special_cases and text.isascii() and text.isalpha():
+                return [(offset, offset + len(text), text)]
+            tokens = self._cut(text)
+        return [(offset + start, offset + end, token) for start, end, token in tokens]
+
+    def _cut_by_spacy(self, text: str) -> list[Token]:
+        if len(self._nlp.vocab.strings) > _MOST_STRINGS:
+            del self._nlp
+        return [(token.idx, token.idx + len(token), token.text) for token in self._nlp.tokenizer(text)]

@@ -1,5 +1,6 @@
 """Text to words, each with its term and the roles that the term rules give it."""
 
+import struct
 import sys
 from array import array
 from collections.abc import Callable, Sequence
@@ -51,6 +52,8 @@ _TERM_ROLES = {"?": QUESTION_MARK, ":": COLON, "and": AND, "be": BE}
 _SPACES = np.array([chr(point).isspace() for point in range(0x3002)])
 _SENTENCE_ENDS = frozenset(".!?…。！？")
 _CLAUSE_ENDS = frozenset(",;:()[]—–，")
+#: A word's term, hash, start, end and roles.
+_ROW = struct.Struct("5q")
 _LONGEST_WORD = 40
 _MOST_REMEMBERED = 400_000
 
@@ -103,7 +106,7 @@ class _Runs(dict[str, int]):
 
     def _add(self, words: Sequence[Word]) -> int:
         for term, _, start, end, roles in words:
-            self.rows.extend((self.numbering[term], hash(term), start, end, roles))
+            self.rows.frombytes(_ROW.pack(self.numbering[term], hash(term), start, end, roles))
         self.words += words
         self.edges.append(len(self.words))
         return len(self.edges) - 2
@@ -167,36 +170,32 @@ class WordReader:
         offsets = positions[run] - borders[text] - 2
         return Words(text, entry, term, hashed, start + offsets, end + offsets, roles, runs.words)
 
-    def _read_run(self, run: str) -> tuple[Word, ...]:
+    def _read_run(self, run: str) -> list[Word]:
         if run == "-":
-            return (Word(run, run, 0, 1, PUNCTUATION | CLAUSE_END),)
-        tokens = self._tokenizer.tokens(run)
-        words = tuple([word for token in tokens if (word := self._word(run, *token))])
+            return [Word(run, run, 0, 1, PUNCTUATION | CLAUSE_END)]
+        words = []
+        for start, end, token in self._tokenizer.tokens(run):
+            if not (spelled := self._spelled(token)):
+                continue
+            term, written, roles = spelled
+            if not roles & (PICTURE | PUNCTUATION) and token != "&":
+                if (original := run[start:end]).islower():
+                    roles |= LOWER_CASE
+                elif original[0].isupper() and not original.isupper() and not run.startswith("#"):
+                    # A hashtag's capitals only part its words.
+                    roles |= CAPITALISED
+            words.append(tuple.__new__(Word, (term, written, start, end, roles)))
         if len(words) > 1 and words[1].roles & NEGATOR and words[0].end == words[1].start and "#" not in run:
             # The "ai" of "ain't" is an auxiliary, like every word that a negator is joined to.
-            words = (words[0]._replace(roles=words[0].roles | STOP), *words[1:])
+            words[0] = words[0]._replace(roles=words[0].roles | STOP)
         return words
-
-    def _word(self, run: str, start: int, end: int, token: str) -> Word | None:
-        if not (spelled := self._spelled(token)):
-            return None
-        term, written, roles = spelled
-        if roles & (PICTURE | PUNCTUATION) or token == "&":
-            return Word(term, written, start, end, roles)
-        original = run[start:end]
-        if original.islower():
-            roles |= LOWER_CASE
-        elif original[0].isupper() and not original.isupper() and not run.startswith("#"):
-            # A hashtag's capitals only part its words.
-            roles |= CAPITALISED
-        return Word(term, written, start, end, roles)
 
     def _spell(self, token: str) -> tuple[str, str, int] | None:
         """A token's term, written form and roles, whatever its capitals and the marks around it."""
         first = token[0]
         if (first in ":<" and len(token) > 1) or (first >= "\u231a" and _is_picture(first)):
             return (token, token, PICTURE)
-        if not any(map(str.isalnum, token)):
+        if not (first.isalnum() or any(map(str.isalnum, token))):
             if first in _SENTENCE_ENDS:
                 return (token, token, PUNCTUATION | CLAUSE_END | SENTENCE_END | _TERM_ROLES.get(token, 0))
             if first in _CLAUSE_ENDS or token == "--":
@@ -212,7 +211,7 @@ class WordReader:
         term = sys.intern(rules.forms.get(written, written))
         roles = self._roles.get(written, 0) | _TERM_ROLES.get(term, 0)
         roles |= INFLECTED * (term != written) | NEGATION_CARRIER * (term in rules.negation_carriers)
-        if not any(map(str.isalpha, term)):
+        if not (term.isalpha() or any(map(str.isalpha, term))):
             roles |= NUMBER
         elif term in rules.stop_words or (len(term) == 1 and term.isascii()):
             roles |= STOP
