@@ -111,8 +111,10 @@ def read_steps(
 ) -> Iterator[Item | Outcome]:
     """The steps with each file replaced by what it holds. The state of each file read goes into `states`."""
     for step in steps:
-        for read in _read(step, given, states) if isinstance(step, ToRead) else [step]:
-            if isinstance(read, Item) and not all(map(is_unicode, read[:3])):
+        for read in _read(step, given, states) if isinstance(step, ToRead) else (step,):
+            if isinstance(read, Item) and not (
+                is_unicode(read.text) and is_unicode(f"{read.path}{read.record}")
+            ):
                 states.pop(read.path, None)
                 where = ", record ".join(filter(None, (read.path or "the text", read.record)))
                 problem = Problem(where, "is not valid Unicode; save it as UTF-8")

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 
 from tagger.languages import DEFAULT, LANGUAGES, plain
 from tagger.languages.detection import detector
@@ -62,11 +63,12 @@ class Multilingual(Labeller):
 
     def _with_languages(self, items: Sequence[Item]) -> list[Item]:
         codes = [self._language] * len(items) if self._language else languages_of(items)
-        # Several times quicker than `_replace`.
-        new, at = tuple.__new__, Item._fields.index("language")
-        return [
-            new(Item, (*item[:at], code, *item[at + 1 :])) for item, code in zip(items, codes, strict=True)
-        ]
+        if not items:
+            return []
+        # By columns, which is several times quicker than `_replace`.
+        columns: list[Iterable[object]] = list(zip(*items, strict=True))
+        columns[Item._fields.index("language")] = codes
+        return list(map(tuple.__new__, repeat(Item), zip(*columns, strict=True)))
 
     def _scored(self, items: list[Item]) -> tuple[dict[int, Item], dict[int, WayBack]]:
         """By their places, the items to score, and for the glosses among them the way back."""

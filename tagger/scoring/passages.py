@@ -53,12 +53,12 @@ class PassageReader:
         self._place_name = re.compile(rf"\b({leads}) ((?:[A-Z][a-z]+ )+[A-Z][a-z]+)")
 
     def read(self, passages: Sequence[tuple[Item, Sequence[Span]]]) -> Occurrences:
-        spans = [
-            (place, item.text[start:end], start)
-            for place, (item, own) in enumerate(passages)
-            for start, end, _ in own
-        ]
-        owners, texts, offsets = zip(*spans, strict=True) if spans else ((), (), ())
+        owners, texts, offsets = [], [], []
+        for place, (item, spans) in enumerate(passages):
+            for start, end, _ in spans:
+                owners.append(place)
+                texts.append(item.text[start:end])
+                offsets.append(start)
         read = self._extractor.read(texts)
         if any(offsets):
             shift = np.array(offsets)[read.passage]

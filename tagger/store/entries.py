@@ -72,7 +72,11 @@ class Entry(NamedTuple):
 
 def content_digest(item: Item) -> str:
     content = item.text if item.fields is None else to_json(item.fields.written())
-    return hashlib.blake2b(content.encode(errors="surrogatepass"), digest_size=10).hexdigest()
+    return _digest(content.encode(errors="surrogatepass"))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=10).hexdigest()
 
 
 class Encoder:
@@ -84,41 +88,44 @@ class Encoder:
         self._openings: dict[tuple[int, str, float, str | None], str] = {}
 
     def encode(self, annotation: Annotation, stored_look: Look | None = None) -> Entry:
-        item, fields = annotation.item, annotation.item.fields
+        item, labels, note = annotation
+        text, fields = item.text.encode(), item.fields
         counts: list[CountsRow] = []
-        return Entry(
+        values = (
             item.path,
             item.record,
             item.kind,
             item.numbered,
-            content_digest(item),
-            annotation.note,
-            to_json(fields.to_json()) if fields else None,
-            item.text.encode(),
+            content_digest(item) if fields else _digest(text),
+            note,
+            fields and to_json(fields.to_json()),
+            text,
             _keywords(fields) if fields else (),
-            [self._row(label, counts) for label in annotation.labels],
+            self._rows(labels, counts) if labels else [],
             counts,
             Details.of(item),
             None if item.look == stored_look else item.look,
         )
+        return tuple.__new__(Entry, values)
 
-    def _row(self, label: Label, counts: list[CountsRow]) -> LabelRow:
-        _, recipe_id, concept_ids = self._catalog[label.vocabulary]
-        concept_id = concept_ids[label.label, label.parents]
-        if len(self._openings) > _REMEMBERED_TERMS:
-            self._openings.clear()
-        known, pieces = self._openings, []
-        for found in label.evidence:
-            term, distance, start, end, behind, origin, gloss = found
-            if (opening := known.get(key := (concept_id, term, distance, gloss))) is None:
-                opening = known[key] = f"[{encode_basestring(term)},{distance},"
-                if behind:
-                    counts.append((recipe_id, concept_id, gloss or term, to_json(behind)))
-            more = f",{to_json(found[5:])[1:]}" if origin or gloss else "]"
-            pieces.append(f"{opening}{start},{end}{more}")
-        evidence = f"[{','.join(pieces)}]"
-        passage = to_json(label.passage) if label.passage else None
-        return concept_id, recipe_id, label.rank, label.score, evidence, passage
+    def _rows(self, labels: tuple[Label, ...], counts: list[CountsRow]) -> list[LabelRow]:
+        if len(known := self._openings) > _REMEMBERED_TERMS:
+            known.clear()
+        rows: list[LabelRow] = []
+        for vocabulary, name, rank, score, evidence, parents, passage, _ in labels:
+            _, recipe_id, concept_ids = self._catalog[vocabulary]
+            concept_id, pieces = concept_ids[name, parents], []
+            for term, distance, start, end, behind, origin, gloss in evidence:
+                if (opening := known.get(key := (concept_id, term, distance, gloss))) is None:
+                    opening = known[key] = f"[{encode_basestring(term)},{distance},"
+                    if behind:
+                        counts.append((recipe_id, concept_id, gloss or term, to_json(behind)))
+                more = f",{to_json([origin, gloss])[1:]}" if origin or gloss else "]"
+                pieces.append(f"{opening}{start},{end}{more}")
+            rows.append(
+                (concept_id, recipe_id, rank, score, f"[{','.join(pieces)}]", passage and to_json(passage))
+            )
+        return rows
 
 
 def _keywords(fields: Fields) -> tuple[str, ...]:
