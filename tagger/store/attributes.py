@@ -1,15 +1,15 @@
 """Facts about items that are never evidence: their attributes and their language."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, compress
 
 from sqlite_utils import Database
 
 from tagger.model import Item, Value
 from tagger.store import keys, months
+from tagger.store.inserting import columns_of, insert
 
 #: A row of `attributes` without its item (date, language, data, keys), and the attributes' names.
 AttributeRow = tuple[str | None, str | None, str, str, tuple[str, ...]]
@@ -64,40 +64,26 @@ def encode_attributes(item: Item) -> AttributeRow:
     )
 
 
-def write_attributes(db: Database, rows: Sequence[tuple[int, AttributeRow]]) -> None:
+def write_attributes(db: Database, rows: Iterable[tuple[int, AttributeRow]]) -> None:
     """Replace these items' attributes. A language of None leaves the stored one."""
     new = dict(rows)
     (last,) = db.conn.execute("SELECT max(item_id) FROM attributes").fetchone()
     if new and last is not None and min(new) <= last:
         _remove_changed(db, new)
-    bare, full = defaultdict(list), {}
-    for item_id, row in new.items():
-        if row[3]:
-            full[item_id] = row
-        else:
-            bare[row[1]].append(item_id)
-    for language, ids in bare.items():
-        db.conn.execute(
-            "INSERT INTO attributes SELECT value, NULL, ?, '', '{}' FROM json_each(?)",
-            [language, json.dumps(ids)],
-        )
-    if not full:
+    if not new:
         return
-    db.conn.executemany(
-        "INSERT INTO attributes (item_id, date, language, data, keys) VALUES (?, ?, ?, ?, ?)",
-        [
-            (item_id, date, language, data, found)
-            for item_id, (date, language, data, found, _) in full.items()
-        ],
-    )
-    names = dict.fromkeys(chain.from_iterable(dict.fromkeys([row[4] for row in full.values()])))
-    db.conn.executemany("INSERT OR IGNORE INTO attribute_names VALUES (?)", zip(names))
+    ids, (dates, languages, data, found, names) = list(new), columns_of(new.values())
+    insert(db, "attributes", "item_id, date, language, data, keys", [ids, dates, languages, data, found])
+    if not any(found):
+        return
+    distinct = dict.fromkeys(chain.from_iterable(dict.fromkeys(names)))
+    db.conn.executemany("INSERT OR IGNORE INTO attribute_names VALUES (?)", zip(distinct))
     # A statement for the batch, not a trigger for each row: FTS5 writes out its index after each.
     db.execute(
-        f"INSERT INTO attribute_index (rowid, keys) SELECT item_id, keys {_CHOSEN}", [json.dumps([*full])]
+        f"INSERT INTO attribute_index (rowid, keys) SELECT item_id, keys {_CHOSEN}",
+        [json.dumps([*compress(ids, found)])],
     )
-    if dates := {item_id: row[0] for item_id, row in full.items() if row[0]}:
-        months.count_new_items(db, dates)
+    months.count_items(db, dict(compress(zip(ids, dates, strict=True), dates)))
 
 
 def _remove_changed(db: Database, new: dict[int, AttributeRow]) -> None:

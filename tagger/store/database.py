@@ -2,10 +2,12 @@
 
 import json
 import os
+import signal
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path, PurePath
 
 from sqlite_utils import Database
@@ -31,6 +33,19 @@ _CAUSES = {
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
+class _Database(Database):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(connection, execute_plugins=False)
+
+    def executescript(self, sql: str) -> sqlite3.Cursor:
+        """Within any open transaction. sqlite-utils would try for a statement's end at every character."""
+        statement = ""
+        for piece in sql.split(";"):
+            if sqlite3.complete_statement(statement := f"{statement}{piece};"):
+                cursor, statement = self.conn.execute(statement), ""
+        return self.conn.execute(statement) if statement else cursor
+
+
 @contextmanager
 def open_database(
     path: str | os.PathLike[str], *, create: bool = False, write: bool = False
@@ -43,44 +58,60 @@ def open_database(
     try:
         with ExitStack() as stack:
             connection = stack.enter_context(closing(_connect(path, create, write or create)))
-            db = Database(connection, execute_plugins=False)
+            db = _Database(connection)
             if _is_blank(db, path) and not create:
                 # A first run is just making it, or was killed while it did.
-                with Database(memory=True, execute_plugins=False) as empty:
+                with _Database(sqlite3.connect(":memory:", isolation_level=None)) as empty:
                     migrations.apply(empty)
                     yield empty
                 return
+            # In WAL mode this can lose the last commits to a power cut, but never half of one.
+            db.execute("PRAGMA synchronous = NORMAL")
             if migrations.pending(db):
                 if not _is_writable(path.resolve()):
                     # A read-only database of an earlier release is upgraded in a temporary copy.
-                    db = Database(
-                        stack.enter_context(closing(sqlite3.connect("", isolation_level=None))),
-                        execute_plugins=False,
-                    )
+                    db = _Database(stack.enter_context(closing(sqlite3.connect("", isolation_level=None))))
                     connection.backup(db.conn)
                 _migrate(db)
-            # In WAL mode this can lose the last commits to a power cut, but never half of one.
-            db.execute("PRAGMA synchronous = NORMAL")
             yield db
     except sqlite3.Error as error:
         raise StoreError(f"{path}: {_CAUSES.get(_code(error), error)}") from error
 
 
 @contextmanager
-def transaction(db: Database) -> Iterator[None]:
+def transaction(db: Database, *, before_interrupt: bool = False) -> Iterator[None]:
     """All or nothing. It takes the write lock first, so it waits for other writers instead of failing.
 
-    Inside another, it is part of that one.
+    Inside another, it is part of that one. With `before_interrupt`, a first Ctrl-C waits for the commit.
     """
     if db.conn.in_transaction:
         yield
         return
     try:
         _wait_for_lock(db, "BEGIN IMMEDIATE")
-        yield
-        db.commit()
+        with _interrupt_deferred() if before_interrupt else nullcontext():
+            yield
+            db.commit()
     finally:
         db.rollback()
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    usual = signal.default_int_handler
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not usual
+    ):
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
+    try:
+        yield
+    finally:
+        was_interrupted = signal.signal(signal.SIGINT, usual) is usual
+    if was_interrupted:
+        raise KeyboardInterrupt
 
 
 def identity(db: Database) -> str:

@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from sqlite_utils import Database
 
@@ -29,15 +30,28 @@ def _count_items(month: str, ids: str, items: str, sign: str = "") -> str:
     ) WHERE true""")
 
 
-def count_new_items(db: Database, dates: Mapping[int, str]) -> None:
+def count_items(db: Database, dates: Mapping[int, str], sign: str = "") -> None:
     """Count items that have just been dated, with the labels that they have."""
     by_month = defaultdict(list)
     for item_id, date in dates.items():
         by_month[date[:7]].append(item_id)
-    db.conn.executemany(
-        _count_items("?1", "SELECT value FROM json_each(?2)", "?3"),
-        [(month, json.dumps(ids), len(ids)) for month, ids in by_month.items()],
+    if by_month:
+        db.conn.executemany(
+            _count_items("?1", "SELECT value FROM json_each(?2)", "?3", sign),
+            [(month, json.dumps(ids), len(ids)) for month, ids in by_month.items()],
+        )
+
+
+@contextmanager
+def recounting(db: Database, item_ids: Sequence[int]) -> Iterator[None]:
+    """Change the labels of stored items only in this block."""
+    dated = (
+        "SELECT item_id, date FROM json_each(?) CROSS JOIN attributes ON item_id = value WHERE date NOT NULL"
     )
+    dates = dict(db.conn.execute(dated, [json.dumps(item_ids)]))
+    count_items(db, dates, "-")
+    yield
+    count_items(db, dates)
 
 
 def _count_label(row: str, sign: str) -> str:
@@ -53,6 +67,7 @@ def _when_dated(row: str) -> str:
     return f"WHEN (SELECT date FROM attributes WHERE item_id = {row}.item_id) IS NOT NULL"
 
 
+#: As first made. A later migration puts `recounting` in place of the triggers on labels.
 SCHEMA = f"""
 CREATE TABLE month_totals (
     month TEXT NOT NULL,

@@ -29,7 +29,7 @@ CREATE TABLE items (
     id INTEGER PRIMARY KEY,
     file_id INTEGER NOT NULL REFERENCES files,
     record TEXT,                          -- NULL for a whole file
-    kind TEXT NOT NULL,                   -- text or image
+    kind TEXT NOT NULL,                   -- text, image or video
     numbered INTEGER NOT NULL DEFAULT 0,  -- the record is a row's position, not an id
     digest TEXT NOT NULL DEFAULT '',      -- of the text and fields
     recipes TEXT NOT NULL DEFAULT '[]',   -- JSON: ids of the recipes run on this content

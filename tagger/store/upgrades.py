@@ -163,3 +163,22 @@ def m005_verdicts_follow_content(db: Database) -> None:
                     "UPDATE subjects SET pictures = json_array(?) WHERE id = ?",
                     [picture_hash(path), subject_id],
                 )
+
+
+_IN_BULK = """
+DROP TRIGGER item_added;
+DROP TRIGGER label_counted;
+DROP TRIGGER label_uncounted;
+DROP TRIGGER attributes_removed;
+CREATE TRIGGER attributes_removed BEFORE DELETE ON items BEGIN  -- while its labels are there to uncount
+    DELETE FROM attributes WHERE item_id = old.id;
+END;
+INSERT INTO items_fts (items_fts, rank) VALUES ('hashsize', 8000000);
+INSERT INTO attribute_index (attribute_index, rank) VALUES ('hashsize', 8000000);
+"""
+
+
+@migrations()
+def m006_indexing_in_bulk(db: Database) -> None:
+    """Whoever writes now indexes new texts and counts labels by month, a batch at a time and in memory."""
+    db.executescript(_IN_BULK)

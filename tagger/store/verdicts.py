@@ -15,6 +15,7 @@ from tagger.errors import UsageError
 from tagger.store.catalog import manual_concept
 from tagger.store.database import LISTED, transaction
 from tagger.store.identity.subjects import subject_of
+from tagger.store.months import recounting
 from tagger.store.schema import fold
 
 LABEL_COLUMNS = "item_id, concept_id, recipe_id, rank, score, evidence, passage"
@@ -106,18 +107,19 @@ def apply_verdicts(db: Database, item_id: int) -> None:
         for rejected_id in _rejected_with(db, folded, concept_id)
     ]
     outranked = "FROM withheld_labels WHERE item_id = ? AND reason != 'stale'"
-    db.execute("DELETE FROM labels WHERE item_id = ? AND recipe_id IS NULL", [item_id])
-    db.execute(f"INSERT INTO labels SELECT {LABEL_COLUMNS} {outranked}", [item_id])
-    db.execute(f"DELETE {outranked}", [item_id])
-    for reason, concept_ids in (("added", added), ("rejected", rejected)):
-        chosen = "FROM labels WHERE item_id = :item AND concept_id IN (SELECT value FROM json_each(:ids))"
-        values = {"item": item_id, "ids": json.dumps(concept_ids), "reason": reason}
-        db.execute(f"INSERT INTO withheld_labels SELECT {LABEL_COLUMNS}, :reason {chosen}", values)
-        db.execute(f"DELETE {chosen}", values)
-    db.conn.executemany(
-        "INSERT OR IGNORE INTO labels (item_id, concept_id, rank, score) VALUES (?, ?, ?, 1)",
-        [(item_id, concept_id, rank) for rank, concept_id in enumerate(added)],
-    )
+    chosen = "FROM labels WHERE item_id = :item AND concept_id IN (SELECT value FROM json_each(:ids))"
+    with recounting(db, [item_id]):
+        db.execute("DELETE FROM labels WHERE item_id = ? AND recipe_id IS NULL", [item_id])
+        db.execute(f"INSERT INTO labels SELECT {LABEL_COLUMNS} {outranked}", [item_id])
+        db.execute(f"DELETE {outranked}", [item_id])
+        for reason, concept_ids in (("added", added), ("rejected", rejected)):
+            values = {"item": item_id, "ids": json.dumps(concept_ids), "reason": reason}
+            db.execute(f"INSERT INTO withheld_labels SELECT {LABEL_COLUMNS}, :reason {chosen}", values)
+            db.execute(f"DELETE {chosen}", values)
+        db.conn.executemany(
+            "INSERT OR IGNORE INTO labels (item_id, concept_id, rank, score) VALUES (?, ?, ?, 1)",
+            [(item_id, concept_id, rank) for rank, concept_id in enumerate(added)],
+        )
     ranks = db.execute(
         "SELECT row_number() OVER (PARTITION BY vocabulary_id ORDER BY score DESC, rank), item_id, concept_id"
         " FROM labels JOIN concepts ON concepts.id = concept_id WHERE item_id = ?",

@@ -1,12 +1,11 @@
 """Storing the results of a run, and telling what is stored already."""
 
-import itertools
 import json
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain, count, groupby, repeat
+from typing import Any, NamedTuple
 
-import numpy as np
 from sqlite_utils import Database
 
 from tagger.model import Setup
@@ -16,18 +15,16 @@ from tagger.store.database import LISTED, note_leftovers, to_json, transaction
 from tagger.store.entries import Details, Entry
 from tagger.store.files import Files, FileState
 from tagger.store.identity.subjects import note_change, release_replaced
+from tagger.store.inserting import columns_of, insert, statement_sizes
+from tagger.store.months import recounting
 from tagger.store.schema import NO_FILE
 from tagger.store.verdicts import LABEL_COLUMNS, apply_verdicts, judged
 
-Row = TypeVar("Row")
-
-_ROWS_A_STATEMENT = 2_048
-#: What `_earlier` would give for an item that is not stored.
-_NEW = (0, None, "[]", None, None)
-_CACHE_KILOBYTES = 64_000
+_CACHE_KILOBYTES = 24_000
+#: A checkpoint waits for the disk, and by default every commit of a run would end in one.
+_LOGGED_PAGES = 16_000
 _ITEM_VALUES = ("kind", "numbered", "digest", "note", "fields", "text", "recipes", "facts")
-_INSERT_ITEMS = f"INSERT INTO items (id, file_id, record, {', '.join(_ITEM_VALUES)})"
-_ITEM_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?"
+_ITEM_COLUMNS = f"id, file_id, record, {', '.join(_ITEM_VALUES)}"
 _OR_UPDATE = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(f"{c} = excluded.{c}" for c in _ITEM_VALUES)
 
 
@@ -56,6 +53,7 @@ class Writer:
         self._with_ours = cache(self._merge_setups)
         self._follow_renamed_labels()
         db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        db.execute(f"PRAGMA wal_autocheckpoint = {_LOGGED_PAGES}")
 
     def current(self, path: str | None, record: str | None) -> Stored | None:
         row = self.db.conn.execute(
@@ -124,30 +122,28 @@ class Writer:
         """Store all or nothing, and give each entry's item id. `retouched` items keep their labels."""
         if not (entries or states or retouched):
             return []
-        with transaction(self.db):
+        with transaction(self.db, before_interrupt=True):
             file_ids: dict[str | None, int] = {None: NO_FILE}
             file_ids |= {state.path: self.files.place(state) for state in states}
-            # Of an item given twice, the last counts.
-            by_file: dict[str | None, dict[str | None, Entry]] = {}
-            for entry in entries:
-                by_file.setdefault(entry.path, {})[entry.record] = entry
-            file_ids |= {path: self.files.id_of(path) for path in by_file if path not in file_ids}
             if retouched:
                 self._retouch(retouched)
-            ids = self._write_items(by_file, file_ids)
-            self._insert("REPLACE INTO hit_counts", [row for entry in entries for row in entry.counts])
-        return [ids[entry.path, entry.record] for entry in entries]
+            return self._write_items(entries, file_ids) if entries else []
 
     def unseen_rows(self, path: str, seen: Sequence[int], spared: Collection[str]) -> list[int]:
         """The file's items that were annotated earlier, and are neither seen nor among the spared records."""
+        was_seen = bytearray(size := max(seen, default=0) + 1)
+        for item_id in seen:
+            was_seen[item_id] = True
         rows = self.db.execute(
-            "SELECT id FROM items WHERE file_id = (SELECT id FROM files WHERE path = ?)"
-            f" AND (record IS NULL OR record NOT IN {LISTED}"
-            f" AND NOT (numbered AND CAST(CAST(record AS INTEGER) AS TEXT) IN {LISTED}))",
-            [path, *[to_json(list(spared))] * 2],
+            "SELECT items.id FROM files JOIN items ON file_id = files.id WHERE path = ?", [path]
         )
-        stored = np.fromiter(itertools.chain.from_iterable(rows), np.int64)
-        return list(stored[~np.isin(stored, seen)].tolist())
+        unseen = [item_id for (item_id,) in rows if item_id >= size or not was_seen[item_id]]
+        rows = self.db.execute(
+            f"SELECT id FROM items WHERE id IN {LISTED} AND (record IS NULL OR record NOT IN {LISTED}"
+            f" AND NOT (numbered AND CAST(CAST(record AS INTEGER) AS TEXT) IN {LISTED}))",
+            [to_json(unseen), *[to_json(list(spared))] * 2],
+        )
+        return [item_id for (item_id,) in rows]
 
     def stale_labels(self) -> dict[str, int]:
         """How many labels of each vocabulary were made for content that has changed since."""
@@ -159,47 +155,58 @@ class Writer:
             )
         )
 
-    def _write_items(
-        self, by_file: dict[str | None, dict[str | None, Entry]], file_ids: dict[str | None, int]
-    ) -> dict[tuple[str | None, str | None], int]:
-        new_ids = itertools.count(self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM items").fetchone()[0])
-        ids = {}
-        items, again, changed, details = [], [], [], []
-        labels: list[Sequence[Any]] = []
-        keywords: list[Sequence[Any]] = []
-        looks: list[Sequence[Any]] = []
-        for path, entries in by_file.items():
+    def _write_items(self, entries: Sequence[Entry], file_ids: dict[str | None, int]) -> list[int]:
+        paths, records, *content, keywords, labels, counts, details, looks = columns_of(entries)
+        hit_counts = columns_of(chain.from_iterable(counts))
+        insert(self.db, "hit_counts", "recipe_id, concept_id, term, counts", hit_counts, "REPLACE")
+        if len(set(records)) < len(entries) > len(latest := {entry[:2]: entry for entry in entries}):
+            # Of an item given twice, the last counts.
+            by_name = dict(zip(latest, self._write_items([*latest.values()], file_ids), strict=True))
+            return [by_name[entry[:2]] for entry in entries]
+        for path in dict.fromkeys(paths):
+            if path not in file_ids:
+                file_ids[path] = self.files.id_of(path)
             note_change(self.db, file_ids[path])
-            earlier = self._earlier(file_ids[path], list(entries))
-            for record, entry in entries.items():
-                item_id, digest, recipes, picture, fields = earlier.get(record) or _NEW
-                if digest is not None:
-                    again.append(item_id)
-                    shifted, gained = _compare_sight(fields, entry.fields)
-                    if digest != entry.digest or picture not in (None, entry.details.picture) or shifted:
-                        changed.append(item_id)
-                        recipes = "[]"
-                    elif gained:
-                        # Other vocabularies' labels hold, until they are next run.
-                        recipes = "[]"
-                ids[path, record] = item_id = item_id or next(new_ids)
-                items.append(
-                    (item_id, file_ids[path], *entry[1:8], self._with_ours(recipes), entry.details.facts)
-                )
-                for row in entry.labels:
-                    labels.append((item_id, *row))
-                for keyword in entry.keywords:
-                    keywords.append((keyword, item_id))
-                details.append((item_id, entry.details))
-                if entry.look and entry.details.picture:
-                    looks.append((entry.details.picture, *entry.look))
-        if again:
-            self._clear(again, changed)
-        self._insert(_INSERT_ITEMS, items, _ITEM_MARKS, _OR_UPDATE)
-        self._insert("INSERT INTO labels", labels)
-        self._insert("INSERT INTO keywords", keywords)
-        self._insert("REPLACE INTO looks", looks)
-        self._write_details(details, again)
+        files = [file_ids[path] for path in paths]
+        recipes = [self._with_ours("[]")] * len(entries)
+        stored, changed = {}, []
+        for place, item_id, digest, had, picture, fields in self._earlier(files, records):
+            stored[place], entry = item_id, entries[place]
+            shifted, gained = _compare_sight(fields, entry.fields)
+            if digest != entry.digest or picture not in (None, entry.details.picture) or shifted:
+                changed.append(item_id)
+            # After a gain, other vocabularies' labels hold until they are next run.
+            elif not gained:
+                recipes[place] = self._with_ours(had)
+        (first_new,) = self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM items").fetchone()
+        new_ids, again = count(first_new), list(stored.values())
+        ids = [stored.get(place) or next(new_ids) for place in range(len(entries))]
+        items = [ids, files, records, *content, recipes, [each.facts for each in details]]
+        with recounting(self.db, again):
+            if again:
+                self._clear(again, changed)
+            insert(self.db, "items", _ITEM_COLUMNS, items, tail=_OR_UPDATE * bool(again))
+            insert(
+                self.db,
+                "labels",
+                LABEL_COLUMNS,
+                [_owners(ids, labels), *columns_of(chain.from_iterable(labels))],
+            )
+        self.db.execute(
+            "INSERT INTO items_fts (rowid, text) SELECT id, text FROM items WHERE id >= ?", [first_new]
+        )
+        if any(keywords):
+            insert(
+                self.db,
+                "keywords",
+                "item_id, folded",
+                [_owners(ids, keywords), [*chain.from_iterable(keywords)]],
+            )
+        seen = [
+            (each.picture, *look) for each, look in zip(details, looks, strict=True) if look and each.picture
+        ]
+        insert(self.db, "looks", "picture, model, vector, printed", columns_of(seen), "REPLACE")
+        self._write_details(list(zip(ids, details, strict=True)), again)
         if overruled := judged(self.db, again):
             release_replaced(self.db, overruled)
             for item_id in overruled:
@@ -220,16 +227,15 @@ class Writer:
         for table in ("sections", "pictures") if again else ():
             self.db.execute(f"DELETE FROM {table} WHERE item_id IN {LISTED}", [to_json(again)])
         write_attributes(self.db, [(item_id, each.attributes) for item_id, each in details])
-        self._insert(
-            "INSERT INTO sections", [(item_id, each.sections) for item_id, each in details if each.sections]
-        )
+        sections = [(item_id, each.sections) for item_id, each in details if each.sections]
+        insert(self.db, "sections", "item_id, starts", columns_of(sections))
         pictures = [
             (item_id, *file)
             for item_id, each in details
             if each.picture
             for file in ((None, each.picture), *each.companions)
         ]
-        self._insert("REPLACE INTO pictures", pictures)
+        insert(self.db, "pictures", "item_id, path, picture", columns_of(pictures), "REPLACE")
         for _, companion, _ in pictures:
             if companion:
                 self.files.empty(companion)
@@ -251,18 +257,15 @@ class Writer:
             with transaction(self.db):
                 apply_verdicts(self.db, item_id)
 
-    def _earlier(self, file_id: int, records: list[str | None]) -> dict[str | None, tuple[Any, ...]]:
-        found = {}
-        for some in _chunks(records):
-            rows = self.db.conn.execute(
-                "SELECT record, id, digest, recipes,"
-                " (SELECT picture FROM pictures WHERE item_id = id AND +path IS NULL), fields"
-                f" FROM (VALUES {','.join(['(?)'] * len(some))})"
-                " CROSS JOIN items ON file_id = ? AND record IS column1",
-                [*some, file_id],
-            )
-            found.update({row[0]: row[1:] for row in rows})
-        return found
+    def _earlier(self, files: list[int], records: Sequence[str | None]) -> Iterator[tuple[Any, ...]]:
+        """The place of each of these that is stored, and what is stored for it."""
+        start = 0
+        for file_id, same in groupby(files):
+            for size in statement_sizes(len(list(same))):
+                yield from self.db.conn.execute(
+                    _earlier_among(size), [start, *records[start : start + size], file_id]
+                ).fetchall()
+                start += size
 
     def _clear(self, again: list[int], changed: list[int]) -> None:
         """Remove what is about to be written anew, and withhold other labels of changed content."""
@@ -288,14 +291,20 @@ class Writer:
         )
         return to_json(sorted(self._setup_ids.union(recipe_id for (recipe_id,) in others)))
 
-    def _insert(self, head: str, rows: Sequence[Sequence[Any]], marks: str = "", tail: str = "") -> None:
-        # Many rows a statement, because FTS5 writes out its pending index after each one.
-        for some in _chunks(rows):
-            row = f"({marks or ','.join('?' * len(some[0]))})"
-            self.db.conn.execute(
-                f"{head} VALUES {','.join([row] * len(some))} {tail}",
-                list(itertools.chain.from_iterable(some)),
-            )
+
+@cache
+def _earlier_among(size: int) -> str:
+    return (
+        "SELECT ? + column1, id, digest, recipes,"
+        " (SELECT picture FROM pictures WHERE item_id = id AND +path IS NULL), fields"
+        f" FROM (VALUES {','.join(f'({place}, ?)' for place in range(size))})"
+        " CROSS JOIN items ON file_id = ? AND record IS column2"
+    )
+
+
+def _owners(ids: Sequence[int], groups: Sequence[Sequence[object]]) -> list[int]:
+    """Each id, once for each member of its group."""
+    return list(chain.from_iterable(map(repeat, ids, map(len, groups))))
 
 
 def _compare_sight(before: str | None, after: str | None) -> tuple[bool, bool]:
@@ -307,13 +316,3 @@ def _compare_sight(before: str | None, after: str | None) -> tuple[bool, bool]:
     return bool(seen) and (read or new.get("seen", [])[: len(seen)] != seen), read or (
         "seen" in new and not seen
     )
-
-
-def _chunks(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
-    """In sizes that are powers of two, so that a few prepared statements serve a whole run."""
-    start, size = 0, _ROWS_A_STATEMENT
-    while start < len(rows):
-        while start + size > len(rows):
-            size //= 2
-        yield rows[start : start + size]
-        start += size
