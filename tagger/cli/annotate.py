@@ -66,7 +66,12 @@ def annotate(
     force: Annotated[bool, typer.Option("--force", help="Also redo what has not changed.")] = False,
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", metavar="N", min=1, help="Worker processes.  [default: one a core]"),
+        typer.Option(
+            "--jobs",
+            metavar="N",
+            min=1,
+            help="Worker processes; one with --pixels or --ocr.  [default: one a core, up to 6]",
+        ),
     ] = None,
     format: options.FormatOption = Format.TABLE,
 ) -> None:

@@ -80,7 +80,7 @@ LimitOption = Annotated[int | None, Option(metavar="N", min=0, help="Only the be
 LangOption = Annotated[str | None, Option(metavar="CODE", help="The language, as spaCy names it.")]
 ColumnOption = Annotated[
     list[str] | None,
-    typer.Option("--column", metavar="NAME", help="The text column of CSV or JSON Lines. Repeatable."),
+    typer.Option("--column", metavar="NAME", help="The text column of a table. Repeatable."),
 ]
 ExcludeOption = Annotated[
     list[str] | None,

@@ -1,1 +1,1 @@
-"""Measures labels and distances against a file of right answers. docs/evaluate.md defines the figures."""
+"""Measures labels and distances against a file of right answers. docs/review.md defines the figures."""

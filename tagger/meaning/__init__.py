@@ -1,1 +1,1 @@
-"""Search by meaning: query expansion, similar items, related terms and chains. See docs/meaning.md."""
+"""Search by meaning: query expansion, similar items, related terms and chains. See docs/query.md."""
