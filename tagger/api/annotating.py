@@ -235,14 +235,15 @@ def _inputs(given: Iterable[Given], exclude: Sequence[str], encoding: str | None
 
 
 def _read(stream: Stream, encoding: str | None) -> Item | Problem:
-    from tagger.files.text import decode_prose, past_limit
-    from tagger.readers.text import text_item
+    from tagger.files.text import past_limit
+    from tagger.readers.text import decode_source
 
     data = stream.file.read(limits.TEXT_BYTES + 1)
     if len(data) > limits.TEXT_BYTES:
         return Problem(stream.name, past_limit("the text", limits.TEXT_BYTES))
     try:
-        item = text_item(decode_prose(data, stream.name, encoding, entities=False).text, stream.name)
+        source, parse = decode_source(data, stream.name, encoding)
+        item = parse(source.text, stream.name)
     except InputError as error:
         return Problem(stream.name, error.cause)
     return (

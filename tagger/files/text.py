@@ -6,7 +6,7 @@ chardet alone garbles damaged UTF-8 and short Windows-1252 or UTF-16: see tests/
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ _ENCODINGS = (
 _WESTERN_LEAD = 0.04
 _MIXED = "utf-8 and cp1252"
 _SAMPLE_BYTES = 1 << 18
-_BLOCK = 1 << 15
+_BLOCK, _PROSE_BLOCK = 1 << 15, 1 << 20
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 #: Stands for a byte that the encoding lacks, and for half a pair in JSON.
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -147,15 +147,23 @@ def as_text(stream: IO[bytes], where: object, encoding: str | None = None) -> tu
     return io.TextIOWrapper(stream, encoding, "surrogateescape"), guessed
 
 
-def decode_prose(data: bytes, where: object, encoding: str | None = None, entities: bool = True) -> Decoded:
-    """The repaired text. Markup that has yet to be parsed needs `entities=False`."""
+def decode_prose(
+    data: bytes, where: object, encoding: str | None = None, entities: bool | Callable[[str], bool] = True
+) -> Decoded:
+    """The repaired text. Markup that has yet to be parsed needs `entities=False`, or a test of its start."""
+    # One emoji makes a `str` four bytes a character, so the whole text becomes one only once.
+    repaired, lines = bytearray(), 0
     with reading(where):
         stream, guessed = as_text(io.BytesIO(data), where, encoding)
-        text = stream.read().replace("\0", " ")
-    if not text.isascii() and (damage := SURROGATE.search(text)):
-        line = text.count("\n", 0, damage.start()) + 1
-        raise InputError(where, f"line {line} {UNDECODABLE}")
-    return Decoded(repair(text, entities), guessed)
+        while block := (stream.read(_PROSE_BLOCK) + stream.readline()).replace("\0", " "):
+            if not block.isascii() and (damage := SURROGATE.search(block)):
+                line = lines + block.count("\n", 0, damage.start()) + 1
+                raise InputError(where, f"line {line} {UNDECODABLE}")
+            lines += block.count("\n")
+            if callable(entities):
+                entities = entities(block)
+            repaired += repair(block, entities).encode(errors="surrogatepass")
+    return Decoded(repaired.decode(errors="surrogatepass"), guessed)
 
 
 def decode(data: bytes, where: object) -> str:
