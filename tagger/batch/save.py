@@ -11,7 +11,6 @@ from tagger.batch.work import Done, Scored, Unscored
 from tagger.model import Annotation, Problem, Skipped, Summary
 from tagger.store.database import transaction
 from tagger.store.identity.settling import settle
-from tagger.store.query import load_items
 from tagger.store.verdicts import has_verdicts
 from tagger.store.waiting import count_waiting
 from tagger.store.writer import Writer
@@ -105,6 +104,8 @@ class Saver:
     def _with_stored(self, results: list[Any]) -> Iterator[Any]:
         for stored, group in itertools.groupby(results, lambda result: isinstance(result, Unchanged)):
             if stored and self._writer:
+                from tagger.store.query import load_items
+
                 for annotation in load_items(self._writer.db, [result.item_id for result in group]):
                     yield _of_vocabularies(annotation, list(self._writer.catalog))
             else:

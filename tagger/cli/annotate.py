@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import io
 import sys
 from contextlib import closing
@@ -25,8 +23,6 @@ from tagger.model import Item, Problem
 app = typer.Typer()
 
 _STDIN = "-"
-# A run makes millions of small objects and next to no cycles. By default, collecting takes 30% of its time.
-_GC_THRESHOLD = 200_000
 
 
 @app.command()
@@ -83,9 +79,6 @@ def annotate(
     """
     paths = paths or []
     _check_inputs(paths, text, name)
-    gc.set_threshold(_GC_THRESHOLD)
-    # Python's last collection would spend a tenth of a second on memory that is about to go anyway.
-    atexit.register(gc.freeze)
     stdin = Stream(sys.stdin.buffer if sys.stdin else io.BytesIO(), name)
     direct = (
         [] if text is None else [Item(text, record=name) if text.strip() else Problem("--text", "is empty")]

@@ -1,5 +1,7 @@
 """The `tagger` command, and the one place where errors become messages and exit statuses."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -21,6 +23,8 @@ _MODULES = {
     **dict.fromkeys(["distance", "evaluate", "vocab", "counts", "cache"], ()),
 }
 _CONTEXT = 60
+# Commands make millions of small objects and next to no cycles. By default, collecting takes 30% of a run.
+GC_THRESHOLD = 500_000
 
 
 def make_app(command: str | None = None) -> typer.Typer:
@@ -60,6 +64,9 @@ def _point_at(expression: str, position: int) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(GC_THRESHOLD)
+    # Python's last collection would spend a tenth of a second on memory that is about to go anyway.
+    atexit.register(gc.freeze)
     # Workers take a core each, and must not each start a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # An ASCII locale, or a pipe on Windows, could not hold users' text or the score bars.

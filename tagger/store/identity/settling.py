@@ -5,9 +5,7 @@ from collections import defaultdict
 from sqlite_utils import Database
 
 from tagger.store.database import LISTED, to_json, transaction
-from tagger.store.identity.rows import find_rows
 from tagger.store.identity.subjects import Subject, attach, load_subjects, remember
-from tagger.store.identity.whole_files import find_files
 from tagger.store.schema import NO_FILE
 from tagger.store.verdicts import apply_verdicts
 
@@ -26,6 +24,9 @@ def settle(db: Database, *, forgetting: frozenset[str] = frozenset()) -> None:
 
 
 def _find_again(db: Database, subjects: list[Subject], forgetting: frozenset[str]) -> None:
+    from tagger.store.identity.rows import find_rows
+    from tagger.store.identity.whole_files import find_files
+
     changed = {file_id for (file_id,) in db.execute(_READY)}
     by_table: dict[int | None, list[Subject]] = defaultdict(list)
     for subject in subjects:
