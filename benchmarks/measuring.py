@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +37,18 @@ class Scratch:
                 stderr.seek(0)
                 sys.exit(f"{command} failed:\n{stderr.read()}")
         return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+@contextmanager
+def reviewing(database: Path) -> Iterator[tuple[str, int]]:
+    """The address and the process of a server."""
+    command = [*TAGGER, "review", "--no-browser", "--db", str(database)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        try:
+            yield server.stdout.readline().strip(), server.pid
+        finally:
+            server.kill()
 
 
 def report(what: str, figures: str, ratio: float = 0, at_least: float = 0, at_most: float = 0) -> None:

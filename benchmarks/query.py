@@ -2,34 +2,19 @@
 
     python benchmarks/query.py [--items N] [--runs N]
 
-The databases are synthetic. Labels and scores are drawn independently, the hard case for a search that
-stops early: the best items of one label say nothing about another's. Each item has ten
-attributes. Its date is random, and `shipped` rises with its place, as in a table that is sorted by date.
+The databases are those of databases.py.
 """
 
-import argparse
-import json
-import random
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from datetime import date, timedelta
-from itertools import accumulate
 from pathlib import Path
 
-from tagger.model import Item, Value
-from tagger.store.attributes import encode_attributes, write_attributes
-from tagger.store.database import open_database, transaction
+from databases import small_and_large
+
+from measuring import TAGGER, Scratch, report
 
 SMALL = 100
-TAGGER = [sys.executable, "-m", "tagger"]
 SPACY = [sys.executable, "-c", "import spacy; spacy.blank('en')"]
-EMOTIONS = ["joy", "sadness", "anger", "fear", "surprise", "disgust"]
-TAGS = [f"tag{number}" for number in range(300)]
-# With these places in a Zipf distribution they are on about 6%, 3% and 1.5% of the items.
-TAGS[7], TAGS[15], TAGS[31] = "dog", "beach", "lake"
 QUERIES = [
     "joy AND (beach OR lake)",
     "joy AND beach AND NOT dog",
@@ -45,7 +30,6 @@ ATTRIBUTE_QUERIES = [
     "shipped>=2020-06 AND price>50",
     "customer:u77",
 ]
-AIRLINES = ["Blue Air", "Red Air", "Northern", "Southern", "Coastal", "Alpine"]
 #: The quickest count of the labels that SQL has: it reads one index.
 COUNT = "SELECT concept_id, count(*) FROM labels GROUP BY concept_id"
 SQL = [
@@ -53,114 +37,30 @@ SQL = [
     "-c",
     "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall()",
 ]
-DAYS = [(date(2018, 1, 1) + timedelta(days)).isoformat() for days in range(1096)]
-BATCH = 2_000
-
-
-def attributes(chance: random.Random, progress: float) -> dict[str, Value]:
-    return {
-        "date": chance.choice(DAYS),
-        "shipped": DAYS[int(progress * len(DAYS))],
-        "rating": chance.randint(1, 5),
-        "airline": chance.choice(AIRLINES),
-        "shop": f"S{chance.randrange(200)}",
-        "price": chance.randrange(10_000) / 100,
-        "customer": f"u{chance.randrange(500_000)}",
-        "verified": chance.random() < 0.7,
-        "age": chance.randint(18, 90),
-        "channel": chance.choice(["web", "app", "phone"]),
-    }
-
-
-def build(path: Path, items: int) -> None:
-    """Each item is a row with one emotion and up to three tags."""
-    chance = random.Random(items)
-    names = EMOTIONS + TAGS
-    emotions, tags = range(len(EMOTIONS)), range(len(EMOTIONS), len(names))
-    emotion_weights, tag_weights = (
-        list(accumulate(1 / (n + 1) for n in range(len(r)))) for r in (emotions, tags)
-    )
-
-    def labels(item: int) -> list[tuple[int, int, float, str]]:
-        given = chance.choices(emotions, cum_weights=emotion_weights)
-        given += chance.choices(tags, cum_weights=tag_weights, k=3)
-        return [
-            (
-                item,
-                concept,
-                round(chance.uniform(0.2, 0.95), 4),
-                json.dumps([[names[concept], 0.4, 0, 3]] * 2),
-            )
-            for concept in sorted(set(given))
-        ]
-
-    with open_database(path, create=True) as db, transaction(db):
-        insert = db.conn.executemany
-        db.execute("PRAGMA cache_size = -500000")
-        db.execute("INSERT INTO files (id, path) VALUES (1, ?)", [str(path.resolve().with_name("rows.csv"))])
-        db.execute("INSERT INTO vocabularies (name, kind) VALUES ('ekman', 'emotions'), ('general', 'tags')")
-        concepts = [(key, 1 if key in emotions else 2, name, name) for key, name in enumerate(names)]
-        insert("INSERT INTO concepts (id, vocabulary_id, name, folded) VALUES (?, ?, ?, ?)", concepts)
-        db.execute("INSERT INTO concept_names SELECT folded, id FROM concepts")
-        db.execute("INSERT INTO recipes VALUES (1, '', 1, '', '[]', '{}')")
-        insert(
-            "INSERT INTO items (id, file_id, record, kind, text) VALUES (?, 1, ?, 'text', ?)",
-            (
-                (n, n, f"Row {n} of a survey, about as long as a short comment or caption.")
-                for n in range(items)
-            ),
-        )
-        insert(
-            "INSERT INTO labels VALUES (?, ?, 1, 1, ?, ?, NULL)",
-            (label for item in range(items) for label in labels(item)),
-        )
-        for start in range(0, items, BATCH):
-            rows = [
-                (n, encode_attributes(Item("", attributes=attributes(chance, n / items), language="en")))
-                for n in range(start, min(start + BATCH, items))
-            ]
-            write_attributes(db, rows)
-
-
-def seconds(commands: list[list[str]], runs: int) -> list[float]:
-    """The median time of each command. They take turns, so that a busy moment costs them alike."""
-    times: list[list[float]] = [[] for _ in commands]
-    for _ in range(runs + 1):
-        for command, taken in zip(commands, times, strict=True):
-            start = time.perf_counter()
-            subprocess.run(command, check=True, capture_output=True)
-            taken.append(time.perf_counter() - start)
-    return [statistics.median(taken[1:]) for taken in times]
-
-
-def compare(what: str, command: list[str], baseline: list[str], target: float, runs: int) -> None:
-    taken, base = seconds([command, baseline], runs)
-    print(f"  {what:<60} {taken:.3f} s / {base:.3f} s = {taken / base:.2f}  (target: at most {target})")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time `tagger query`, `stats` and `show`.")
-    parser.add_argument("--items", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.db"), Path(folder, "large.db")
-        build(small, SMALL)
-        build(large, options.items)
+    with small_and_large("Time `tagger query`, `stats` and `show`.", SMALL) as (small, large, runs):
+        scratch = Scratch(large.parent)
+
+        def compare(what: str, command: list[str], baseline: list[str], target: float) -> None:
+            """In turns, so that a busy moment costs them alike. The first warms the disk's cache."""
+            turns = [
+                [scratch.measure(*each).seconds for each in (command, baseline)] for _ in range(runs + 1)
+            ]
+            taken, base = map(statistics.median, zip(*turns[1:], strict=True))
+            report(what, f"{taken:.3f} s / {base:.3f} s", taken / base, at_most=target)
 
         def query(expression: str, database: Path) -> list[str]:
             return [*TAGGER, "query", expression, "--limit", "50", "--db", str(database)]
 
-        print(f"The first 50 results of {options.items:,} items, against {SMALL} items")
         for expression in QUERIES + ATTRIBUTE_QUERIES:
-            compare(expression, query(expression, large), query(expression, small), 1.5, options.runs)
-        print(f"On {options.items:,} items, against {COUNT}")
+            compare(expression, query(expression, large), query(expression, small), 1.5)
         monthly = [*TAGGER, "stats", "--by", "month", "--db", str(large)]
-        compare("stats --by month", monthly, [*SQL, str(large), COUNT], 3, options.runs)
-        print(f"On {options.items:,} items, against importing spaCy")
-        show = [*TAGGER, "show", str(Path(folder, "rows.csv")), "--record", "1", "--db", str(large)]
-        compare("query", query("joy", large), SPACY, 0.4, options.runs)
-        compare("show", show, SPACY, 0.4, options.runs)
+        compare("stats --by month, against SQL's count", monthly, [*SQL, str(large), COUNT], 3)
+        show = [*TAGGER, "show", str(large.with_name("rows.csv")), "--record", "1", "--db", str(large)]
+        compare("query, against starting spaCy", query("joy", large), SPACY, 0.4)
+        compare("show, against starting spaCy", show, SPACY, 0.4)
 
 
 if __name__ == "__main__":

@@ -2,26 +2,22 @@
 
     python benchmarks/review.py [--items N] [--runs N]
 
-It drives the `chromium` on PATH, on the synthetic databases of query.py. A time ends when the cards have
+It drives the `chromium` on PATH, on the synthetic databases of databases.py. A time ends when the cards have
 been painted. The counts and charts follow, and are waited for outside the time. Memory is read from /proc.
 """
 
-import argparse
 import re
 import shutil
 import statistics
-import subprocess
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
+from databases import small_and_large
 from playwright.sync_api import Page, sync_playwright
-from query import build
 
-from measuring import TAGGER, report
+from measuring import report, reviewing
 
 SMALL = 1_000
 TARGET = 3
@@ -41,18 +37,6 @@ PAINTED = """(query) => new Promise((resolve) => {
   };
   requestAnimationFrame(look);
 })"""
-
-
-@contextmanager
-def reviewing(database: Path) -> Iterator[tuple[str, int]]:
-    """The address and the process of a server."""
-    command = [*TAGGER, "review", "--no-browser", "--db", str(database)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        try:
-            yield server.stdout.readline().strip(), server.pid
-        finally:
-            server.kill()
 
 
 def settle(page: Page) -> None:
@@ -113,16 +97,8 @@ def measure(small: Path, large: Path, runs: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time `tagger review` in a browser.")
-    parser.add_argument("--items", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.db"), Path(folder, "large.db")
-        build(small, SMALL)
-        build(large, options.items)
-        print(f"{options.items:,} items, against {SMALL:,}")
-        measure(small, large, options.runs)
+    with small_and_large("Time `tagger review` in a browser.", SMALL) as (small, large, runs):
+        measure(small, large, runs)
 
 
 if __name__ == "__main__":

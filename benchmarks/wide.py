@@ -1,13 +1,14 @@
-"""Every command and library call on a small input and on one ten times as large, in one table.
+"""Every command and library call on a small input and on one ten times as large, as a Markdown table.
 
     python benchmarks/wide.py [--rows 20000] [--only PART ...] [--cpu]
 
 The rows are tweets with ten attributes. Commands run in this process, with their imports done, so the
 figures are those of the work alone; the part `processes` has the start too. Work is out of proportion if
-it grows more than tenfold, or if a unit costs much more than in the first line, a row annotated and stored.
+it grows more than tenfold, or if a unit costs much more than a row annotated and stored.
 """
 
 import argparse
+import gc
 import io
 import json
 import lzma
@@ -30,13 +31,14 @@ import wide_inputs as inputs
 from tables import write_csv
 
 from tagger import Tagger
-from tagger.cli.main import make_app
+from tagger.api.browsing import Filters
+from tagger.cli.main import GC_THRESHOLD, make_app
 from tagger.model import Item
 from tagger.readers.files import read_file
 from tagger.readers.walk import Found, find_files
 from tagger.settings import ReadOptions
 
-from measuring import ROOT, TAGGER
+from measuring import ROOT, TAGGER, reviewing
 
 LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 QUERY = "sadness AND (work OR school) AND rating<=2"
@@ -59,8 +61,7 @@ class Size(NamedTuple):
         return self.texts[: max(1, len(self.texts) // share)]
 
     def command(self, *words: object, db: Path | None = None) -> "Case":
-        shown = " ".join(word.name if isinstance(word, Path) else str(word) for word in words)
-        return Case(shown, len(self.texts), partial(run, *words, "--db", db or self.db))
+        return Case(shown(words), len(self.texts), partial(run, *words, "--db", db or self.db))
 
 
 class Case(NamedTuple):
@@ -68,6 +69,10 @@ class Case(NamedTuple):
     #: Rows, paragraphs, photos or labels.
     units: int
     work: Callable[[], object]
+
+
+def shown(words: Iterable[object]) -> str:
+    return " ".join(word.name if isinstance(word, Path) else str(word) for word in words)
 
 
 def run(*words: object) -> None:
@@ -86,7 +91,8 @@ def drain(make: Callable[..., Iterable[object]], *arguments: object) -> Callable
 
 def storing(size: Size) -> Iterator[Case]:
     annotate = size.command("annotate", size.table, "--jobs", 1)
-    yield annotate
+    yield annotate._replace(name="annotate, with terms never met")
+    yield size.command("annotate", size.table, "--jobs", 1, db=size.folder / "again.db")
     yield annotate._replace(name="annotate, unchanged")
 
 
@@ -94,21 +100,36 @@ def labelling(size: Size) -> Iterator[Case]:
     tagger, few, some = Tagger(), size.part(40), size.part(4)
     nlp = spacy.blank("en")
     nlp.add_pipe("pming_tagger")
-    tagger.annotate("Load the tables.")
+    tagger.annotate("Load the tables."), nlp("Load the tables.")
     yield Case("Tagger.annotate", len(few), drain(map, tagger.annotate, few))
     yield Case("Tagger.annotate_texts", len(some), drain(tagger.annotate_texts, some))
     yield Case("the component's pipe", len(some), drain(nlp.pipe, some))
     for code in LANGUAGES:
         with (size.shared / f"eval/languages/tags-{code}.jsonl").open(encoding="utf-8") as lines:
-            texts = [json.loads(line)["text"] for line in islice(lines, len(few))]
+            texts = [json.loads(line)["text"] for line in islice(cycle(lines), len(few))]
         yield Case(f"annotate_texts in {code}", len(texts), drain(tagger.annotate_texts, texts))
     labels = inputs.write_vocabulary(size.folder / "labels.txt", size.texts, len(size.texts))
     yield Case(
         "500 texts, by the labels of a vocabulary", len(size.texts), partial(with_vocabulary, labels, size)
     )
-    yield Case(
-        "counts build", len(size.texts), partial(run, "counts", "build", size.table, "-o", size.folder / "c")
-    )
+    for words in (
+        ("vocab", "show", labels),
+        ("vocab", "check", labels),
+        ("vocab", "try", "general", size.table),
+        ("counts", "build", size.table, "-o", size.folder / "own.counts"),
+        ("counts", "info", size.folder / "own.counts"),
+    ):
+        yield Case(shown(words), len(size.texts), partial(run, *words))
+    gold = inputs.write_gold(size.folder / "gold.csv", some)
+    yield Case("evaluate gold.csv", len(some), partial(run, "evaluate", gold))
+
+
+def relating(size: Size) -> Iterator[Case]:
+    terms = inputs.NOUNS[: max(2, len(size.texts) // 2000)]
+    for command in ("distance", "related"):
+        yield Case(f"{command}, by its terms", len(terms), partial(run, command, *terms))
+    for fixed in (("chain", "beach", "anger"), ("vocab", "list"), ("cache", "info")):
+        yield Case(shown(fixed), 1, partial(run, *fixed))
 
 
 def with_vocabulary(labels: Path, size: Size) -> None:
@@ -145,6 +166,9 @@ def finding(size: Size) -> Iterator[Case]:
     yield size.command("stats", "rating<=4", "--by", "month")
     yield size.command("stats", "--together")
     yield size.command("stats", "--words")
+    with Tagger(db=size.db).browse() as browser:
+        yield Case("review's counts", len(size.texts), partial(browser.facets, Filters()))
+        yield Case("review's chart of shops", len(size.texts), partial(browser.values, Filters(), "shop", 8))
 
 
 def exporting(size: Size) -> Iterator[Case]:
@@ -190,15 +214,9 @@ def processes(size: Size) -> Iterator[Case]:
 
 
 def first_answer(db: Path) -> None:
-    command = [*TAGGER, "review", "--no-browser", "--db", str(db)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        try:
-            address = server.stdout.readline().strip()
-            for route in ("overview", "items"):
-                build_opener(ProxyHandler({})).open(address + route).read()
-        finally:
-            server.kill()
+    with reviewing(db) as (address, _):
+        for route in ("overview", "items"):
+            build_opener(ProxyHandler({})).open(address + route).read()
 
 
 def on_dask(texts: list[str]) -> None:
@@ -211,7 +229,9 @@ def on_dask(texts: list[str]) -> None:
         bag.map_partitions(lambda part: list(tagger.annotate_texts(part))).compute()
 
 
-PARTS = {part.__name__: part for part in (labelling, reading, finding, exporting, judging, processes)}
+PARTS = {
+    part.__name__: part for part in (labelling, relating, reading, finding, exporting, judging, processes)
+}
 
 
 def prepared(folder: Path, texts: list[str], shared: Path) -> Size:
@@ -219,6 +239,11 @@ def prepared(folder: Path, texts: list[str], shared: Path) -> Size:
     size, table = Size(folder, texts, shared), inputs.table_of(texts)
     write_csv(size.table, table, len(table[0]))
     return size
+
+
+def cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def seconds(case: Case, clock: Callable[[], float]) -> float:
@@ -231,24 +256,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rows", type=int, default=20_000)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=[*PARTS])
-    parser.add_argument("--cpu", action="store_true", help="this process's CPU seconds, for a busy machine")
+    parser.add_argument("--cpu", action="store_true", help="CPU seconds, for a busy machine")
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     given = parser.parse_args()
-    clock = time.process_time if given.cpu else time.perf_counter
+    gc.set_threshold(GC_THRESHOLD)
+    clock = cpu_seconds if given.cpu else time.perf_counter
     with lzma.open(given.shared / "corpora/crowdflower.jsonl.xz") as lines:
         texts = [json.loads(line)["text"] for line in islice(cycle(lines), given.rows)]
     with tempfile.TemporaryDirectory() as name:
         os.environ["TAGGER_CACHE_DIR"] = str(Path(name, "cache"))
         counts = {"warm": 40, "small": given.rows // 10, "large": given.rows}
         sizes = [prepared(Path(name, each), texts[:count], given.shared) for each, count in counts.items()]
-        print(f"{'':<64}{'units':>8}{'a tenth':>10}{'all':>10}{'growth':>8}{'µs a unit':>11}")
+        print("| Work | Units | A tenth, s | All, s | Growth | µs a unit |\n|---|--:|--:|--:|--:|--:|")
         for part in (storing, *(PARTS[each] for each in given.only)):
             # A new process imports everything again, so there is nothing to warm.
             for cases in zip(*map(part, sizes[part is processes :]), strict=True):
                 *_, small, large = (seconds(case, clock) for case in cases)
                 what, units, _ = cases[-1]
-                figures = f"{small:8.3f} s{large:8.3f} s{large / small:7.1f}×{large / units * 1e6:11,.0f}"
-                print(f"{what:<64}{units:8,}{figures}", flush=True)
+                figures = f"{small:.3f} | {large:.3f} | {large / small:.1f}× | {large / units * 1e6:,.0f}"
+                print(f"| {what} | {units:,} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import json
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 from PIL import Image
@@ -18,6 +18,7 @@ _OFFICE = " ".join(
     f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
     for name in ("office", "text", "manifest")
 )
+NOUNS = ("dog", "beach", "storm", "wedding", "school", "money", "train", "garden", "music", "doctor")
 _LINES_A_PAGE = 30
 _START = datetime(2024, 1, 13)
 
@@ -58,6 +59,12 @@ def write_vocabulary(path: Path, texts: Iterable[str], size: int) -> Path:
     words = [*dict.fromkeys(w for text in texts for w in text.lower().split() if w.isalpha() and len(w) > 4)]
     pairs = (f"{first} {second}" for first, second in product(words[:200], words[200:]))
     path.write_text("\n".join([*words, *(next(pairs) for _ in range(size - len(words)))][:size]))
+    return path
+
+
+def write_gold(path: Path, texts: Sequence[str]) -> Path:
+    """The labels are arbitrary: only the time counts."""
+    write_csv(path, [["text", "label"], *map(list, zip(texts, cycle(("joy", "fear", "anger"))))], 2)
     return path
 
 
