@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import requests
 
 from tagger.counts.engines import open_engine
@@ -126,3 +127,9 @@ def spec_of(engine, server):
 
 def source_of(spec, **settings):
     return open_engine(spec, EngineSettings(**settings), RULES)
+
+
+def dense(pooled):
+    """Pooled counts as a list for each term."""
+    shape = len(pooled.of_terms), len(pooled.of_groups)
+    return pooled.at(*np.indices(shape).reshape(2, -1)).reshape(shape).tolist()

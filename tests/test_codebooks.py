@@ -23,6 +23,8 @@ VOCABULARIES = {
     "short": list(map(Concept, ["IT", "US", "WHO", "C", "C++", "F#", "R", "May", "AI", ".NET"])),
     "makers": list(map(Concept, ["Apple", "Samsung"])),
     "sports": list(map(Concept, ["football", "tennis"])),
+    "topics": list(map(Concept, ["business", "health", "politics", "sport", "travel"])),
+    "things": list(map(Concept, ["person", "hot dog", "green house"])),
 }
 
 
@@ -54,6 +56,34 @@ def labels(item, name):
 )
 def test_a_text_gets_the_code_that_it_is_about(text, expected):
     assert labels(text, "codes") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I think you know what I mean, and it really makes sense.", "What a name to call a cat, I think."],
+)
+def test_everyday_words_add_up_to_no_code(text):
+    assert labels(text, "codes") == []
+
+
+def test_the_code_that_a_text_opens_with_comes_first():
+    assert labels("The luggage was fine, and so was the wifi.", "codes") == ["Baggage", "Comfort"]
+    assert labels("The wifi was fine, and so was the luggage.", "codes") == ["Comfort", "Baggage"]
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("The striker scored twice before half-time, and the visitors lost again.", "sport"),
+        ("Her fever and cough cleared after a week of antibiotics.", "health"),
+    ],
+)
+def test_a_topic_without_seeds_is_found_from_the_words_around_it(text, topic):
+    assert labels(text, "topics") == [topic]
+
+
+def test_a_plural_or_a_joined_spelling_names_a_thing():
+    assert sorted(labels("People queue for a hotdog by the greenhouse.", "things")) == ["hot dog", "person"]
 
 
 def test_what_is_denied_is_not_shown():

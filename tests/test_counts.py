@@ -21,6 +21,7 @@ from tagger.pming import Pairs, source_scale
 from tagger.scoring.factory import make_labeller
 from tagger.settings import Settings
 from tagger.terms.rules import TermRules
+from tests.engine_mock import dense
 
 RULES = TermRules(language="en")
 WORDS = [f"w{number}" for number in range(400)]
@@ -90,11 +91,11 @@ def test_pooled_counts_are_sums_with_pruned_pairs_at_chance(tmp_path, pruning):
         return table.frequencies([x, y]).prod() / table.total if np.isnan(count) else count
 
     expected = [[sum(joint(x, y) for y in group) for group in groups] for x in terms]
-    assert table.pooled(terms, groups) == pytest.approx(np.array(expected))
+    assert np.array(dense(table.pooled(terms, groups))) == pytest.approx(np.array(expected))
     assert not np.isnan(table.joint([("w7", word) for word in WORDS])).any()
     assert np.isnan(table.joint([("w0", "w1")])[0]) == bool(pruning)
     if not pruning:
-        assert CountSource.pooled(table, terms, groups).tolist() == expected
+        assert dense(CountSource.pooled(table, terms, groups)) == expected
 
 
 def test_any_damage_is_refused_by_name(tmp_path):

@@ -11,7 +11,7 @@ from tagger.counts.engines import cache, http
 from tagger.counts.engines.grids import cover
 from tagger.counts.engines.opensearch_loader import load_corpus
 from tagger.errors import SourceError, UsageError
-from tests.engine_mock import RULES, Reply, serving, source_of
+from tests.engine_mock import RULES, Reply, dense, serving, source_of
 
 WHOLE = {"timed_out": False, "_shards": {"total": 2, "successful": 2, "failed": 0}}
 
@@ -78,7 +78,7 @@ def test_a_failed_grid_fails_only_the_terms_in_it(server):
     sent = len(server.requests)
     with pytest.raises(SourceError, match="Too many buckets"):
         source.pooled(terms[:1], [("joy",)])
-    assert source.pooled(terms[500:], [("joy",)]).tolist() == [[3]] * 100
+    assert dense(source.pooled(terms[500:], [("joy",)])) == [[3]] * 100
     assert len(server.requests) == sent
 
 

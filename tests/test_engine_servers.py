@@ -17,7 +17,7 @@ from tagger.counts.engines.opensearch_loader import load_corpus
 from tagger.counts.table import CountTable
 from tagger.errors import InputError, SourceError
 from tagger.terms.rules import TermRules
-from tests.engine_mock import DOCUMENTS, RULES, forwarding_to, serving, source_of
+from tests.engine_mock import DOCUMENTS, RULES, dense, forwarding_to, serving, source_of
 
 TERMS = ["ice cream", "ice", "😡", "not_happy", "happy", "café", 'a" OR b*', ".*", *map(str, range(40))]
 
@@ -70,7 +70,7 @@ def test_a_loaded_index_counts_as_a_table_does(index, tmp_path, settings):
         assert source.rules.digest == rules.digest != RULES.digest
         assert source.total == table.total
         assert source.frequencies(terms).tolist() == table.frequencies(terms).tolist()
-        assert source.pooled(terms, groups).tolist() == table.pooled(terms, groups).tolist()
+        assert dense(source.pooled(terms, groups)) == dense(table.pooled(terms, groups))
         assert source.joint(pairs).tolist() == table.joint(pairs).tolist()
 
 
@@ -109,8 +109,8 @@ def test_an_existing_text_field(index):
     terms = ["ice cream", "ice", "not_joy", "!!!", '"joy* (', "joy OR fear"]
     assert source.frequencies(terms).tolist() == [2, 3, 0, 0, 2, 0]
     groups = [("joy", "fear"), ("ice cream",)]
-    assert source.pooled(["beach", "ice", "not_joy"], groups).tolist() == [[2, 1], [2, 2], [0, 0]]
-    assert source.pooled(["storm"], groups, np.array([[True, False]])).tolist() == [[2, 0]]
+    assert dense(source.pooled(["beach", "ice", "not_joy"], groups)) == [[2, 1], [2, 2], [0, 0]]
+    assert dense(source.pooled(["storm"], groups, np.array([[True, False]]))) == [[2, 0]]
     assert source.scale == pytest.approx((np.log(10), np.log(10) / np.log(4)))
     sent = len(index.requests)
     assert source_of(index.spec + ",field=body").joint([("joy", "beach")]).tolist() == [1]
@@ -121,7 +121,7 @@ def test_the_largest_requests_pass_the_servers_limits(index):
     words = [f"w{n}" for n in range(620)]
     requests.post(f"{index.index}/_doc?refresh=true", json={"text": " ".join(words)}).raise_for_status()
     pooled = source_of(index.spec).pooled(words[:120], [tuple(words[120:])])
-    assert pooled.tolist() == [[500]] * 120
+    assert dense(pooled) == [[500]] * 120
 
 
 def test_the_plan_is_what_is_sent_however_terms_are_batched(index):
@@ -133,7 +133,7 @@ def test_the_plan_is_what_is_sent_however_terms_are_batched(index):
         source = source_of(index.spec, max_queries=most)
         planned = source.plan(terms, pairs)
         for start in range(0, 1200, 50):
-            assert source.pooled(terms[start : start + 50], [seeds]).tolist() == [[1]] * 50
+            assert dense(source.pooled(terms[start : start + 50], [seeds])) == [[1]] * 50
         assert source.scale == (1, 1)
         assert len(index.requests) <= planned <= most
 

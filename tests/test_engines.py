@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from tagger.counts.engines import cache, http
 from tagger.counts.engines.gate import FAILURES_IN_A_ROW
 from tagger.errors import SourceError, UsageError
-from tests.engine_mock import KEY, Reply, public_services, serpapi, serving, source_of, spec_of
+from tests.engine_mock import KEY, Reply, dense, public_services, serpapi, serving, source_of, spec_of
 
 ENGINES = ["mediawiki", "flickr", "serpapi:google", "serpapi:bing", "serpapi:yahoo"]
 ATTEMPTS = http.RETRY.total + 1
@@ -67,7 +67,7 @@ def test_counts_then_a_second_run_sends_nothing(server, engine):
 
 def test_pooled_sums_seeds(server):
     pooled = with_total("mediawiki", server).pooled(["beach", "joy"], [("joy", "fear"), ("storm",)])
-    assert pooled.tolist() == [[2, 1], [2, 0]]
+    assert dense(pooled) == [[2, 1], [2, 0]]
 
 
 def test_queries_are_normalised(server):

@@ -43,6 +43,19 @@ def test_top_and_min_score():
     )
 
 
+def test_long_texts_get_the_same_labels_together_as_alone():
+    sentences = [
+        "The storm terrified the sailors. ",
+        "We baked a lovely cake. ",
+        "Zxqv qwrtz. ",
+        "A dog barked. ",
+    ]
+    items = [Item(first * 12 + second * 400) for first in sentences for second in sentences]
+    items[3:3] = [Item("A short and happy day."), Item(" " * 700)]
+    labeller = make_labeller(Settings())
+    assert labeller.label(items) == [result for item in items for result in labeller.label([item])]
+
+
 def test_other_vocabularies_change_no_score():
     text = "How could they cancel the egg hunt on Boxing Day? My late father loved it"
     for name in "ekman", "general":

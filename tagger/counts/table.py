@@ -24,11 +24,13 @@ from tagger.counts.table_format import (
 )
 from tagger.errors import InputError
 from tagger.pming import Bools, Floats, Scale
-from tagger.terms.arrays import Integers, expand_ranges, numbered, run_starts, sums
+from tagger.terms.arrays import Integers, expand_ranges, numbered, run_starts, summed
 from tagger.terms.rules import TermRules
 
 #: Rows of common terms are long, so only so many are decoded at once.
-_ROWS_AT_ONCE = 200
+_ROWS_AT_ONCE = 100
+#: Opening a row takes as long as decoding so many of its bytes.
+_ROW_COST = 1_500
 
 
 class _Membership(NamedTuple):
@@ -36,7 +38,7 @@ class _Membership(NamedTuple):
 
     starts: Integers
     groups: Integers
-    is_seed: Bools
+    seeds: Integers
     prunable_frequencies: Floats
 
 
@@ -137,27 +139,38 @@ class CountTable(CountSource):
         return np.where(commoner == rarer, self.term_frequencies[rarer], counts)
 
     def pooled(self, terms: Sequence[str], groups: Sequence[Group], wanted: Bools | None = None) -> Pooled:
-        members = self._membership(tuple(groups))
-        ids = self.ids(terms)
+        members, ids = self._membership(tuple(groups)), self.ids(terms)
         # A pair that may have been pruned starts at chance, and if it is stored it adds its excess.
-        share = self.term_frequencies[ids] * self._prunable[ids] / self.total
-        cells, excess = [np.zeros(0, np.int64)], [np.zeros(0)]
-        known = np.flatnonzero(ids >= 0)
-        for start in range(0, len(known), _ROWS_AT_ONCE):
-            places = known[start : start + _ROWS_AT_ONCE]
-            rows = [self.row(term_id) for term_id in ids[places].tolist()]
-            # A row leaves out the term itself, which may be a seed too.
-            owners = np.concatenate([np.repeat(places, [len(row.partners) for row in rows]), places])
-            partners = np.concatenate([*(row.partners for row in rows), ids[places]])
-            counts = np.concatenate([*(row.counts for row in rows), self.term_frequencies[ids[places]]])
-            seeds = members.is_seed[partners]
-            owners, partners, counts = owners[seeds], partners[seeds], counts[seeds]
-            counts = counts - share[owners] * self.term_frequencies[partners] * self._prunable[partners]
-            origin, entries = expand_ranges(members.starts[partners], members.starts[partners + 1])
-            met, slots = numbered(owners[origin] * len(groups) + members.groups[entries])
-            cells.append(met)
-            excess.append(sums(slots, counts[origin], len(met)))
-        return Pooled(np.concatenate(cells), np.concatenate(excess), share, members.prunable_frequencies)
+        prunable = self._prunable_frequencies
+        order = ids.argsort()
+        found = [(np.zeros(0, np.int64), np.zeros(0))]
+        for own, seeds, counts in self._meetings(numbered(ids[ids >= 0])[0], members.seeds):
+            counts = counts - prunable[own] / self.total * prunable[seeds]
+            pairs, places = expand_ranges(ids[order].searchsorted(own), ids[order].searchsorted(own, "right"))
+            origin, entries = expand_ranges(members.starts[seeds[pairs]], members.starts[seeds[pairs] + 1])
+            cells = order[places[origin]] * len(groups) + members.groups[entries]
+            found.append(summed(cells, counts[pairs[origin]]))
+        cells, excess = summed(*map(np.concatenate, zip(*found, strict=True))) if found[2:] else found[-1]
+        return Pooled(cells, excess, prunable[ids] / self.total, members.prunable_frequencies)
+
+    def _meetings(self, these: Integers, those: Integers) -> Iterator[tuple[Integers, Integers, Floats]]:
+        """The stored pairs of two sets of ids, with their counts. Either side's rows hold them all."""
+        offsets = self._row_offsets
+        ours, theirs = ((offsets[ids + 1] - offsets[ids] + _ROW_COST).sum() for ids in (these, those))
+        if theirs < ours:
+            yield from ((this, that, counts) for that, this, counts in self._meetings(those, these))
+            return
+        wanted = np.zeros(len(self.terms), bool)
+        wanted[those] = True
+        for start in range(0, len(these), _ROWS_AT_ONCE):
+            ids = these[start : start + _ROWS_AT_ONCE]
+            rows = [self.row(term_id) for term_id in ids.tolist()]
+            # A row leaves out the term itself, which may be on both sides.
+            partners = np.concatenate([*(row.partners for row in rows), ids])
+            counts = np.concatenate([*(row.counts for row in rows), self.term_frequencies[ids]])
+            owners = np.append(ids.repeat([len(row.partners) for row in rows]), ids)
+            met = wanted[partners].nonzero()[0]
+            yield owners[met], partners[met], counts[met]
 
     def _membership(self, groups: tuple[Group, ...]) -> _Membership:
         if (known := self._memberships.get(groups)) is None:
@@ -168,9 +181,9 @@ class CountTable(CountSource):
             known = self._memberships[groups] = _Membership(
                 starts=np.append(0, sizes.cumsum()),
                 groups=owners[np.argsort(seeds, kind="stable")],
-                is_seed=sizes > 0,
+                seeds=sizes.nonzero()[0],
                 prunable_frequencies=np.bincount(
-                    owners, self.term_frequencies[seeds] * self._prunable[seeds], len(groups)
+                    owners, self._prunable_frequencies[seeds], len(groups)
                 ).astype(float),
             )
         return known
@@ -182,6 +195,10 @@ class CountTable(CountSource):
         with self._reading():
             prunable[[*self.header.get("unpruned", []), -1]] = False
         return prunable
+
+    @cached_property
+    def _prunable_frequencies(self) -> Floats:
+        return self.term_frequencies * self._prunable
 
     @cached_property
     def _ids(self) -> dict[str, int]:

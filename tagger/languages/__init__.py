@@ -31,6 +31,8 @@ class Language:
     facts_file: str = ""
     feeling_names_file: str = ""
     plural_ending: str = ""
+    #: Pairs such as `person>people`: plurals that are terms of their own, and still name their singular.
+    own_plurals: str = ""
     #: Spaces separate the words of these. A photo's name of nothing but generic words says nothing.
     ordinal_endings: str = ""
     negators: str = ""

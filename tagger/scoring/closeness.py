@@ -59,7 +59,21 @@ class Closeness:
         self.blend, self._tuning, self._settings, self._shortlist = blend, tuning, settings, shortlist
         self._shares = np.array([weight for _, weight in blend]) / sum(weight for _, weight in blend)
         self.label_count = len(targets)
-        parts = [part for target in targets for part in target.parts]
+        parts = [
+            part + [target.neighbours] * len(part) * (target.neighbours >= 0)
+            for target in targets
+            for part in target.parts
+        ]
+        #: A term implies a label only through a part that is one group of the label's own.
+        implying = np.array(
+            [
+                len(part) == 1 and not place
+                for target in targets
+                for part in target.parts
+                for place in range(len(part) * (1 + (target.neighbours >= 0)))
+            ],
+            bool,
+        )
         used = list(dict.fromkeys(group for part in parts for group in part))
         places = {group: place for place, group in enumerate(used)}
         self.groups = [groups[group] for group in used]
@@ -68,7 +82,11 @@ class Closeness:
         self._part_starts = np.append(0, self._part_sizes.cumsum())
         self._part_groups = np.array([places[group] for part in parts for group in part], np.int64)
         #: Group n stands in the parts from `_use_starts[n]` to `_use_starts[n + 1]` of `_uses`.
-        self._uses = np.arange(len(parts)).repeat(self._part_sizes)[self._part_groups.argsort(kind="stable")]
+        by_group = self._part_groups.argsort(kind="stable")
+        self._uses, self._implying = (
+            np.arange(len(parts)).repeat(self._part_sizes)[by_group],
+            implying[by_group],
+        )
         self._use_starts = np.append(0, np.bincount(self._part_groups).cumsum())
         self._inferable = np.array([not target.sensitive for target in targets])
         self.named = _ByTerm(target.names for target in targets)
@@ -79,7 +97,7 @@ class Closeness:
     def key(self) -> str:
         """All that decides the result."""
         counts = [(source.fingerprint, source.rules.language, weight) for source, weight in self.blend]
-        arrays = self._part_labels, self._part_sizes, self._part_groups, self._inferable
+        arrays = self._part_labels, self._part_sizes, self._part_groups, self._implying, self._inferable
         method = (
             self._tuning,
             self._settings.measure,
@@ -150,7 +168,9 @@ class Closeness:
         rows, parts = np.divmod(cells, len(self._part_sizes))
         sizes, odds = self._part_sizes[parts], (1 - WORD_FLOOR) / WORD_FLOOR
         closeness = np.expm1(sums(slots, np.log1p(odds * near.closeness)[owners], len(cells)) / sizes) / odds
-        return _Near(rows, parts, closeness, sums(slots, near.implication[owners], len(cells)) * (sizes == 1))
+        return _Near(
+            rows, parts, closeness, sums(slots, near.implication[owners] * self._implying[places], len(cells))
+        )
 
     def _weighed(self, terms: Sequence[str], cells: Integers, values: Floats, named: Bools) -> Floats:
         """What is left of each closeness beside the vocabulary's lists and the other labels."""
@@ -187,7 +207,9 @@ class Closeness:
                 counts[owner].append(HitCounts(name, _shown(seeds[group]), x, y, xy, total, distance))
         logs = np.log(np.maximum(blended, 1e-9))
         distances = 1 - np.exp(np.bincount(owners, logs) / np.bincount(owners))
-        return list(zip(distances.round(4).tolist(), map(tuple, counts), strict=True))
+        return list(
+            zip(distances.round(4).tolist(), (tuple(dict.fromkeys(each)) for each in counts), strict=True)
+        )
 
     def needs(self, source: CountSource, terms: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
         """The terms and pairs that these terms would ask of a source."""

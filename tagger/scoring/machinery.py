@@ -9,6 +9,7 @@ from tagger.counts.specs import Sources
 from tagger.files.cache import cached_json
 from tagger.languages import language, lexicons_digest
 from tagger.model import Vocabulary
+from tagger.scoring.codebooks import refined
 from tagger.scoring.emotions import EmotionScorer
 from tagger.scoring.labeller import Machinery
 from tagger.scoring.paper import PaperScorer
@@ -27,14 +28,16 @@ def load_machinery(
     vocabularies: Sequence[Vocabulary], sources: Sources, settings: Settings, without: Collection[Step]
 ) -> Machinery:
     extractor = Extractor(sources.rules)
-    counts = [source.fingerprint for source, _ in sources.blend("tags")]
+    counts = [(source.fingerprint, weight) for source, weight in sources.blend("tags")]
     rankers, phrases = [], []
     for vocabulary in vocabularies:
-        key = [vocabulary.digest, lexicons_digest(), counts, sorted(without), Target._fields, Targets._fields]
-        compile_now = partial(compile_targets, vocabulary, extractor, without)
-        targets = Targets.from_json(cached_json("compiled", key, compile_now))
-        phrases += targets.phrases()
         blend = sources.spelled_alike(vocabulary.kind)
+        key = [vocabulary.digest, lexicons_digest(), counts, sorted(without), settings.measure, settings.rho]
+        compile_now = partial(_compiled, vocabulary, extractor, blend, settings, without)
+        targets = Targets.from_json(
+            cached_json("compiled", [key, Target._fields, Targets._fields], compile_now)
+        )
+        phrases += targets.phrases()
         name = language(sources.language).tables.get(vocabulary.kind)
         inputs = Inputs(blend, [Weighted(bundled_table(name), 1.0)] if name else [], settings, without)
         rankers.append(Ranker(vocabulary, _scorer(vocabulary.kind, targets, inputs), settings))
@@ -46,6 +49,21 @@ def load_machinery(
     cues = len(tables) == len(sources.given) and any(each.kind == "emotions" for each in vocabularies)
     extractor.look_for([*phrases, *reader.ignored], cues=cues)
     return Machinery(reader, rankers, table)
+
+
+def _compiled(
+    vocabulary: Vocabulary,
+    extractor: Extractor,
+    blend: Sequence[Weighted],
+    settings: Settings,
+    without: Collection[Step],
+) -> Targets:
+    targets = compile_targets(vocabulary, extractor, without)
+    return (
+        refined(targets, blend, settings)
+        if vocabulary.kind == "tags" and Step.CODEBOOK not in without
+        else targets
+    )
 
 
 def _scorer(kind: str, targets: Targets, inputs: Inputs) -> Scorer:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from tagger.languages import language
+from tagger.languages import language, replacements
 from tagger.terms.extract import Extractor
 from tagger.terms.patterns import WILDCARD, has_symbols
 
@@ -16,6 +16,7 @@ class Speller:
     def __init__(self, extractor: Extractor) -> None:
         self._extractor, self._rules = extractor, extractor.rules
         self._language = language(self._rules.language)
+        self._own_plurals = replacements(self._language.own_plurals)
         self._spellings: dict[str, str] = {}
 
     def spell(self, words: str) -> str:
@@ -48,8 +49,10 @@ class Speller:
         *before, last = name.split(" ")
         if not (last.isalpha() and last.islower()):
             return
-        if len(before) == 1 and self._is_unseen(joined := before[0] + last):
-            yield joined
+        # "Hotdog" is "hot dog", but a greenhouse is no green house.
+        if len(before) == 1 and (self._is_unseen(before[0] + last) or name in self._rules.phrases):
+            yield self._extractor.spell(before[0] + last)
+        yield from (" ".join([*before, new]) for old, new in self._own_plurals if old == last)
         if len(last) < _SHORTEST_STEM:
             return
         for other in filter(self._is_unseen, self._inflections(last)):

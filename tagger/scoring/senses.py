@@ -10,7 +10,7 @@ from tagger.scoring import tuning
 from tagger.scoring.profiles import Profiles
 from tagger.scoring.scorer import Votes
 from tagger.scoring.targets import Target
-from tagger.terms.arrays import Integers, looked_up, numbered, sums
+from tagger.terms.arrays import Integers, looked_up, summed
 from tagger.terms.marks import CAPITALS, IN_PHRASE
 from tagger.terms.occurrences import Occurrences
 
@@ -50,8 +50,7 @@ class Senses:
         voters, entries = kept[owners], self._contexts.entries
         contexts, squares = entries.label[entry], entries.closeness[entry] ** 2
         passages, starts, ends = heard.passage[voters], heard.start[voters], heard.end[voters]
-        cells, slots = numbered(passages * self._width + contexts)
-        support = sums(slots, squares, len(cells))
+        cells, support = summed(passages * self._width + contexts, squares)
         found = looked_up(cells, support, (passage * self._width + context)[unsettled])
         fitting[unsettled] = found >= tuning.SETTLED_SENSE**2
 

@@ -5,6 +5,7 @@ import numpy as np
 from tagger.pming import Bools, Floats
 from tagger.scoring import tuning
 from tagger.scoring.closeness import Closeness
+from tagger.scoring.codebooks import is_codebook
 from tagger.scoring.profiles import Profiles
 from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.senses import Senses
@@ -17,14 +18,14 @@ from tagger.terms.occurrences import Occurrences
 class TagScorer(SeededScorer):
     def __init__(self, targets: Targets, inputs: Inputs) -> None:
         self._things = np.array([target.thing for target in targets.labels])
-        self._is_codebook = (
-            len(self._things) <= tuning.LARGEST_CODEBOOK and self._things.mean() < tuning.MOSTLY_THINGS
-        )
+        self._is_codebook = is_codebook(targets.labels)
         super().__init__(targets, inputs)
         self._is_brand = frozenset(targets.brands).__contains__
-        self._caution = max(tuning.LEAST_CAUTION, np.log(len(self.labels)) / np.log(tuning.USUAL_LABEL_COUNT))
+        caution = max(tuning.LEAST_CAUTION, np.log(len(self.labels)) / np.log(tuning.USUAL_LABEL_COUNT))
+        caution *= np.array([target.caution for target in self.labels])
+        self._least_votes = caution * tuning.LEAST_TOPIC_VOTES
         #: A thing is given only where a term names or implies it.
-        self._least_values = np.where(self._things, np.inf, self._caution * tuning.LEAST_TOPIC_VALUE)
+        self._least_values = np.where(self._things, np.inf, caution * tuning.LEAST_TOPIC_VALUE)
         # Senses are not worth a search engine's requests.
         local = [part for part in inputs.blend if not part.source.remote] or inputs.bundled
         self._senses = None
@@ -44,6 +45,8 @@ class TagScorer(SeededScorer):
 
     def score(self, occurrences: Occurrences) -> Scores:
         heard = self._heard(occurrences)
+        opening = np.exp(heard.start / -tuning.OPENING_LENGTH) * ~heard.marked(LISTED)
+        heard.weight[:] *= 1 + tuning.OPENING * opening
         denied, verb = heard.marked(DENIED), heard.marked(VERB)
         brand = heard.marked(PROPER | SUBJECT) & heard.having(self._is_brand) & ~heard.marked(LISTED)
         votes = self._vote(heard, denied + 2 * verb + 4 * brand)
@@ -71,7 +74,7 @@ class TagScorer(SeededScorer):
         values = totals / np.sqrt(heard.lengths)[passage]
         best = greatest_alike(passage, values)
         firm = values >= np.maximum(tuning.LEAST_SHARE_OF_BEST_TAG * best, self._least_values[label])
-        firm &= totals - greatest(rows, amounts, len(cells)) >= self._caution * tuning.LEAST_TOPIC_VOTES
+        firm &= totals - greatest(rows, amounts, len(cells)) >= self._least_votes[label]
         if not self._is_codebook:
             firm &= sums(rows, implication >= tuning.LEANING, len(cells)) > 0
         firm[rows[telling & (votes.strength > 0)]] = True

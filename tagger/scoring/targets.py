@@ -49,6 +49,12 @@ class Target(NamedTuple):
     hostile: bool = False
     #: The key of `tuning.TEMPERS` that it is a name for, if any.
     temper: str = ""
+    #: The vocabulary gives it seeds, which are its first part.
+    seeded: bool = False
+    #: The group of its nearest terms, which counts for half of every part, or -1.
+    neighbours: int = -1
+    #: What the default cut-offs for a topic are multiplied by.
+    caution: float = 1.0
 
 
 class Targets(NamedTuple):
@@ -147,6 +153,7 @@ class _Compiler:
             pleasant=not is_tag and next((feeling.parents == ("pleasant",) for feeling in felt), False),
             hostile=not is_tag and not self._hostile.isdisjoint(names),
             temper="" if is_tag else self._temper(title),
+            seeded=bool(seeds),
             context=context,
             doubtful=doubtful,
             proper=proper,

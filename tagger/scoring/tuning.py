@@ -11,6 +11,7 @@ class Step(StrEnum):
     """What `make_labeller(..., without=...)` can leave out, to measure what it adds."""
 
     BORROWED_SEEDS = "borrowed seeds and WordNet's kinds"
+    CODEBOOK = "a codebook's separate seeds and neighbours"
     FEELING_SEEDS = "the words for each feeling"
     SHRINKAGE = "shrinking rare pairs"
     RARITY = "weighting terms by rarity"
@@ -124,6 +125,14 @@ LEAST_SHARE_OF_MAIN = 0.7  # and that emotion needs this share of the best
 # Tags
 #: A codebook sorts what texts are about. It has at most so many labels, and less than this share are things.
 LARGEST_CODEBOOK, MOSTLY_THINGS = 100, 0.8
+MOST_SEPARATE_SEEDS = 30  # a code's seeds count one by one, unless they are so many that some would be noise
+#: A topic without seeds gets so many neighbours, of those with this count. They rank by closeness × count to
+#: this power, since a common word brings more texts.
+NEIGHBOURS, LEAST_NEIGHBOUR_FREQUENCY, NEIGHBOUR_USE = 200, 100, 0.1
+#: More terms come near one of several seeds by accident, and fewer near both a topic and its neighbours.
+SEPARATE_CAUTION, NEIGHBOUR_CAUTION = 1.8, 0.45
+#: A text opens with its subject: a term there weighs this much more, fading over so many characters.
+OPENING, OPENING_LENGTH = 0.1, 50
 FEWEST_RIVALS = 4  # with fewer labels, a term may rightly be close to most of them
 FRAGMENT = 0.25  # what "flight" keeps of its closeness to a label with the seed "flight attendant"
 VOTE_POWER = 2.0  # a few close terms outweigh many loose ones

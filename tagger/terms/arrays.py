@@ -46,6 +46,12 @@ def sums(places: Integers, amounts: Floats | Bools, size: int) -> Floats:
     return np.bincount(places, amounts, size).astype(float, copy=False)
 
 
+def summed(keys: Integers, amounts: Floats) -> tuple[Integers, Floats]:
+    """The distinct keys in order, and the sum for each."""
+    distinct, places = numbered(keys)
+    return distinct, sums(places, amounts, len(distinct))
+
+
 def greatest(places: Integers, amounts: Floats, size: int) -> Floats:
     """The largest amount at each place, and at least 0."""
     found = np.zeros(size)
