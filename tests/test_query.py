@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tagger import limits
 from tagger.store.database import open_database
-from tagger.store.query import find_item, matching_ids, ranking, search
+from tagger.store.query import find_item, matching, matching_ids, ranking, search
 from tagger.store.query.hints import hints
 from tagger.store.query.syntax import QueryError, quote
 from tagger.store.verdicts import judge
@@ -243,6 +243,8 @@ def test_agrees_with_plain_set_logic(crowd, query, limit, lookup_cost):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ranking, "_LOOKUP_COST", lookup_cost)
         assert list(matching_ids(db, expression, limit=limit)) == [item for s, item in ranks if s][:limit]
+        patch.setattr(matching, "MANY", 100 * lookup_cost)
+        assert matching.ids_to_count(db, expression) == sorted(item for s, item in ranks if s)
 
 
 def test_the_first_results_take_less_work_than_all(crowd):

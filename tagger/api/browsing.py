@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -132,8 +131,7 @@ class Browser:
         from tagger.export.report.overview import values
 
         with self._counting(filters, stop) as (db, ids):
-            # By way of an array, so that the search's own memory is free again before the list is made.
-            return values(db, None if ids is None else array("q", ids).tolist(), by, most)
+            return values(db, ids, by, most)
 
     def complete(self, typed: str) -> list[Data]:
         from tagger.store.suggestions import completions
@@ -188,16 +186,14 @@ class Browser:
         self._export(file, filters.expression())
 
     @contextmanager
-    def _counting(
-        self, filters: Filters, stop: Event | None
-    ) -> Iterator[tuple[Database, Iterator[int] | None]]:
+    def _counting(self, filters: Filters, stop: Event | None) -> Iterator[tuple[Database, list[int] | None]]:
         """The ids that match, or None for all."""
-        from tagger.store.query import matching_ids
+        from tagger.store.query.matching import ids_to_count
 
         expression = filters.expression()
         with self._tagger._open() as db, db.atomic():
             db.conn.set_progress_handler(stop.is_set if stop else None, _STEPS_BETWEEN_LOOKS)
-            yield db, matching_ids(db, expression) if expression else None
+            yield db, ids_to_count(db, expression)
 
     @contextmanager
     def _changing(self, handles: Sequence[str]) -> Iterator[tuple[Database, list[int]]]:

@@ -88,8 +88,10 @@ class Statistics(Finding):
     @contextmanager
     def _chosen(self, expression: str | None) -> Iterator[tuple[Database, list[int] | None]]:
         """One snapshot of the database, and the ids that match. None stands for all."""
-        with self._matching(expression, note_none=False) as (db, ids), db.atomic():
-            yield db, list(ids) if expression and expression.strip() else None
+        from tagger.store.query.matching import ids_to_count
+
+        with self._matching(expression, note_none=False) as (db, _), db.atomic():
+            yield db, ids_to_count(db, expression)
 
 
 def overall(groups: list[Group]) -> list[LabelTotal]:

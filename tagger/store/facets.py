@@ -1,14 +1,16 @@
 """Labels and their groups as filters: the query term of each, and how many items that term finds."""
 
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from tagger.store.months import TAGGED_ITEMS
 from tagger.store.query.matching import is_keyword, matching_ids
 from tagger.store.query.syntax import Name, parse, quote
+from tagger.store.query.totals import label_sums, portions
 from tagger.store.schema import fold
 
 #: A vocabulary, and the names from its root down to a label or a group.
@@ -83,29 +85,27 @@ def facets_of(db: Database, given: Collection[Place]) -> list[Facet]:
     return [Facet(*place, label_term(db, place[0], place[1][-1]), place in given) for place in places]
 
 
-def count_facets(db: Database, ids: Iterable[int] | None) -> Counts:
+def count_facets(db: Database, ids: list[int] | None) -> Counts:
     """The counts among these items, or among all. Call it once on a connection."""
-    within = "IS NOT NULL" if ids is None else "IN temp.chosen"
-    db.execute("CREATE TEMP TABLE chosen (id INTEGER PRIMARY KEY)")
-    db.conn.executemany("INSERT INTO chosen VALUES (?)", zip(ids or ()))
-    kinds = dict(db.execute(f"SELECT 'kind:' || kind, count(*) FROM items WHERE id {within} GROUP BY kind"))
-    total = sum(kinds.values())
-    (tagged,) = db.execute(
-        f"SELECT count(*) FROM (SELECT 1 FROM labels WHERE item_id {within} GROUP BY item_id)"
-    ).fetchone()
-    (manual,) = db.execute(
-        f"SELECT count(*) FROM json_each(?) WHERE value {within}",
-        [json.dumps([*matching_ids(db, "is:manual")])],
-    ).fetchone()
-    return Counts(
-        total, kinds | {"is:untagged": total - tagged, "is:manual": manual}, _label_counts(db, within)
-    )
+    kinds: Counter[str] = Counter()
+    for within, values in portions(db, ids):
+        kinds.update(
+            dict(
+                db.execute(
+                    f"SELECT 'kind:' || kind, count(*) FROM items WHERE id {within} GROUP BY kind", values
+                )
+            )
+        )
+    own = {concept: items for concept, (items, _) in label_sums(db, ids).items()}
+    manual = set(matching_ids(db, "is:manual"))
+    flags = {
+        "is:untagged": kinds.total() - own.pop(TAGGED_ITEMS),
+        "is:manual": len(manual if ids is None else manual.intersection(ids)),
+    }
+    return Counts(kinds.total(), {**dict(sorted(kinds.items())), **flags}, _label_counts(db, ids, own))
 
 
-def _label_counts(db: Database, within: str) -> list[tuple[Facet, int]]:
-    own = dict(
-        db.execute(f"SELECT concept_id, count(*) FROM labels WHERE item_id {within} GROUP BY concept_id")
-    )
+def _label_counts(db: Database, ids: list[int] | None, own: dict[int, int]) -> list[tuple[Facet, int]]:
     places = {key: place for key, place, _ in concept_places(db) if key in own}
     facets = facets_of(db, dict.fromkeys(places.values()))
     terms = {(facet.vocabulary, facet.path): fold(facet.term) for facet in facets}
@@ -126,8 +126,10 @@ def _label_counts(db: Database, within: str) -> list[tuple[Facet, int]]:
     db.execute("CREATE TEMP TABLE finding_keywords (term, folded TEXT)")
     db.conn.executemany("INSERT INTO finding VALUES (?, ?)", several)
     db.conn.executemany("INSERT INTO finding_keywords VALUES (?, ?)", keywords.items())
-    if several or keywords:
-        counts.update(db.execute(_FOUND_BY_SEVERAL.format(within=within)))
+    found: Counter[str] = Counter()
+    for within, values in portions(db, ids) if several or keywords else ():
+        found.update(dict(db.execute(_FOUND_BY_SEVERAL.format(within=within), values)))
+    counts |= found
     return [(facet, counts.get(fold(facet.term), 0)) for facet in facets]
 
 

@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from tagger.model import Annotation
 from tagger.store.query.loading import load_items, stored_path
 from tagger.store.query.phrases import text_query
-from tagger.store.query.ranking import AllBut, AllOf, AnyOf, Labelled, Matches, Rows
+from tagger.store.query.ranking import MANY, AllBut, AllOf, AnyOf, Labelled, Matches, Rows
 from tagger.store.query.syntax import And, Attribute, Flag, Name, Node, Not, Or, Text, Under, parse
 from tagger.store.query.terms import (
     LAST_CHARACTER,
@@ -26,7 +26,7 @@ from tagger.store.query.values import Valued, attribute_names
 from tagger.store.schema import fold
 from tagger.vision import LEAST_SEEN
 
-__all__ = ["Expand", "concepts_named", "is_keyword", "matches_of", "matching_ids", "search"]
+__all__ = ["Expand", "concepts_named", "ids_to_count", "is_keyword", "matches_of", "matching_ids", "search"]
 
 Expand = Callable[[str], Sequence[str]]
 
@@ -73,6 +73,20 @@ def matching_ids(
     node = parse(expression)
     matches = Rows(db, _ITEMS) if node is None else matches_of(db, node, expand)
     return (item for _, item in islice(matches.ranked(), limit and min(limit, sys.maxsize)))
+
+
+def ids_to_count(db: Database, expression: str | None) -> list[int] | None:
+    """All that match, in the order stored. None stands for every item."""
+    if (node := parse(expression)) is None:
+        return None
+    with db.atomic():
+        matches = matches_of(db, node)
+        if matches.size() < MANY:
+            return sorted(item for _, item in matches.ranked())
+        from tagger.store.query.masks import mask
+
+        (size,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM items").fetchone()
+        return list(mask(matches, size).nonzero()[0].tolist())
 
 
 def matches_of(db: Database, node: Node, expand: Expand | None = None) -> Matches:

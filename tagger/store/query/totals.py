@@ -90,6 +90,10 @@ def label_totals(concepts: Mapping[int, Concept], sums: Sums) -> list[LabelTotal
 
 def label_sums(db: Database, ids: list[int] | None) -> Sums:
     """Of these items, or of all. `TAGGED_ITEMS` counts those with any label."""
+    if ids is not None and len(ids) > _PORTION:
+        from tagger.store.query.label_arrays import sums_by_group
+
+        return {TAGGED_ITEMS: (0, 0.0)} | sums_by_group(db, ids, sorted(ids), [0] * len(ids), [0]).get(0, {})
     within, values = restriction(ids)
     labels = f"FROM labels WHERE item_id {within}"
     rows = db.execute(
