@@ -126,3 +126,16 @@ def test_word_list(tmp_path):
     path = tmp_path / "ignore.txt"
     path.write_text("```\n# the family\n Joy \n\nMr  Gross\n#blessed\nJoy\n```", encoding="utf-16")
     assert read_word_list(path) == ("Joy", "Mr Gross", "#blessed")
+
+
+def test_a_text_of_many_blocks_is_repaired_and_its_lines_counted(monkeypatch):
+    monkeypatch.setattr("tagger.files.text._PROSE_BLOCK", 7)
+    data = "donâ€™t &amp; 😀\r\n".encode() * 30
+    assert decode_prose(data, "f").text == "don’t & 😀\n" * 30
+    with pytest.raises(InputError, match="line 31 has bytes"):
+        decode_prose(data + b"\xff", "f", "utf-8")
+
+
+def test_escaped_markup_at_the_start_of_plain_text_stays_text(tmp_path):
+    (tmp_path / "a.txt").write_text("&lt;p&gt;is a tag")
+    assert [item.text for item in read_items(tmp_path / "a.txt")] == ["<p>is a tag"]

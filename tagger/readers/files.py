@@ -4,6 +4,7 @@ import hashlib
 import os
 import pkgutil
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from tagger.errors import InputError
@@ -15,12 +16,13 @@ Read = Item | Problem | Skipped | Reading
 
 _SAMPLE_BYTES = 16_384
 _DEFAULTS = ReadOptions()
+_resolved = cache(pkgutil.resolve_name)
 
 
 def read_file(found: Found, options: ReadOptions = _DEFAULTS) -> Iterator[Read]:
     """A file's items. If the file fails, the last is a Problem that is no warning, at `found.path`."""
     try:
-        yield from pkgutil.resolve_name(f"tagger.readers.{found.format.reader}")(found, options)
+        yield from _resolved(f"tagger.readers.{found.format.reader}")(found, options)
     except InputError as error:
         yield Problem(found.path, error.cause)
     except OSError as error:

@@ -20,7 +20,7 @@ from tagger.store.months import recounting
 from tagger.store.schema import NO_FILE
 from tagger.store.verdicts import LABEL_COLUMNS, apply_verdicts, judged
 
-_CACHE_KILOBYTES = 24_000
+_CACHE_KILOBYTES = 40_000
 #: A checkpoint waits for the disk, and by default every commit of a run would end in one.
 _LOGGED_PAGES = 16_000
 _ITEM_VALUES = ("kind", "numbered", "digest", "note", "fields", "text", "recipes", "facts")
