@@ -64,7 +64,8 @@ def write_vocabulary(path: Path, texts: Iterable[str], size: int) -> Path:
 
 def write_gold(path: Path, texts: Sequence[str]) -> Path:
     """The labels are arbitrary: only the time counts."""
-    write_csv(path, [["text", "label"], *map(list, zip(texts, cycle(("joy", "fear", "anger"))))], 2)
+    body = zip(texts, cycle(("joy", "fear", "anger")))
+    write_csv(path, [[*row] for row in (("text", "label"), *body)], 2)
     return path
 
 
