@@ -54,11 +54,10 @@ def measure_usage(settings: Settings, vocabulary: Vocabulary, items: Iterable[It
     total = uncoded = 0
     rest = iter(items)
     while batch := list(islice(rest, _ITEMS_AT_ONCE)):
-        for item, result in zip(batch, labeller.label(batch), strict=True):
-            labels = result.labels if isinstance(result, Annotation) else ()
-            coded.update((*label.parents, label.label) for label in labels)
-            words.add(item, coded=bool(labels))
-            total, uncoded = total + 1, uncoded + (not labels)
+        labels = [result.labels if isinstance(result, Annotation) else () for result in labeller.label(batch)]
+        coded.update((*label.parents, label.label) for own in labels for label in own)
+        words.add(batch, list(map(bool, labels)))
+        total, uncoded = total + len(batch), uncoded + labels.count(())
     close = _closest_codes(settings, vocabulary, words.uncoded)
     paths = [(*concept.parents, concept.name) for concept in concepts]
     codes = [
@@ -81,19 +80,25 @@ class _WordCounter:
         self._held: Counter[str] = Counter()
         self.uncoded: Counter[str] = Counter()
 
-    def add(self, item: Item, *, coded: bool) -> None:
-        passages = self._reader.read([(item, spans) for spans in layout(item)])
-        found = {
-            term.text.removeprefix(self._negation_mark): term.marks
-            for terms in passages.listed()
-            for term in terms
-            if not term.marks & NAME
-        }
-        self._held.update({entry for term in found for entry in self._entries.get(term, ())})
-        if not coded:
-            self.uncoded.update(
-                t for t, marks in found.items() if t not in self._entries and not marks & LITERAL
-            )
+    def add(self, items: list[Item], are_coded: list[bool]) -> None:
+        marked: list[dict[str, int]] = [{} for _ in items]
+        passages = (
+            (found, (item, spans))
+            for found, item in zip(marked, items, strict=True)
+            for spans in layout(item)
+        )
+        while some := list(islice(passages, _ITEMS_AT_ONCE)):
+            read = self._reader.read([passage for _, passage in some]).listed()
+            for (found, _), terms in zip(some, read, strict=True):
+                found |= {
+                    t.text.removeprefix(self._negation_mark): t.marks for t in terms if not t.marks & NAME
+                }
+        for found, coded in zip(marked, are_coded, strict=True):
+            self._held.update({entry for term in found for entry in self._entries.get(term, ())})
+            if not coded:
+                self.uncoded.update(
+                    t for t, marks in found.items() if t not in self._entries and not marks & LITERAL
+                )
 
     def seeds(self, concept: Concept) -> list[Use]:
         uses = (Use(entry, self._held[entry]) for entry in (concept.name, *concept.seeds))
