@@ -30,11 +30,11 @@ def cached_json(folder: str, key: object, make: Callable[[], object]) -> Any:
 
 def load_bytes(folder: str, key: str) -> bytes | None:
     with suppress(*_UNUSABLE), Cache(cache_folder() / folder, size_limit=_MOST_BYTES) as cache:
-        checksum, data = (stored := cache.get(digest(__version__, key), b""))[:4], stored[4:]
-        return bytes(data) if data and checksum == zlib.crc32(data).to_bytes(4) else None
+        data, checksum = cache.get(digest(__version__, key), tag=True)
+        return bytes(data) if isinstance(data, bytes) and checksum == zlib.crc32(data) else None
     return None
 
 
 def save_bytes(folder: str, key: str, data: bytes) -> None:
     with suppress(*_UNUSABLE), Cache(cache_folder() / folder, size_limit=_MOST_BYTES) as cache:
-        cache.set(digest(__version__, key), zlib.crc32(data).to_bytes(4) + data)
+        cache.set(digest(__version__, key), data, tag=zlib.crc32(data))

@@ -2,8 +2,9 @@
 
 import re
 import struct
+from array import array
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ class Detector:
     def __init__(self) -> None:
         plain = read_packed(DEFAULT.dictionary_file.with_name("plain.json.zst"))
         self._english, self._foreign = (frozenset(plain[key].split()) for key in ("english", "foreign"))
-        self._tallies = Memo(self._run_tally)
+        self._tallies, self._rows = Memo(self._run_tally), Memo(self._row)
 
     def guess(self, text: str) -> Guess:
         if len(text) > _SAMPLE:
@@ -109,18 +110,19 @@ class Detector:
         return Guess(CODES[scores.index(best)] if leads else DEFAULT.code, tuple(scores))
 
     def is_english(self, word: str) -> bool:
-        return self._row(word.lower())[_ENGLISH] >= _USED
+        return self._rows[word.lower()][_ENGLISH] >= _USED
 
     def lead(self, word: str, code: str) -> int:
         """By how much a word is more usual in a language than in English."""
-        row = self._row(word.lower())
+        row = self._rows[word.lower()]
         return row[CODES.index(code)] - row[_ENGLISH]
 
     def _row(self, word: str) -> bytes:
         """A lower-case word's score in each of `CODES`, and whether it is plainly of a further language."""
-        words = self._words
-        place = bisect_left(words, word)
-        return self._rows[_ROW * place : _ROW * (place + 1)] if words[place] == word else _UNKNOWN
+        (words, edges, rows), wanted = self._common, word.encode(errors="surrogatepass")
+        place = bisect_left(range(len(edges) - 1), wanted, key=lambda n: words[edges[n] : edges[n + 1] - 1])
+        is_listed = place < len(edges) - 1 and words[edges[place] : edges[place + 1] - 1] == wanted
+        return rows[_ROW * place : _ROW * (place + 1)] if is_listed else _UNKNOWN
 
     def _run_tally(self, run: str) -> int:
         """Of a run of non-space characters."""
@@ -144,21 +146,18 @@ class Detector:
         )
 
     @cached_property
-    def _data(self) -> dict[str, str]:
-        """Large, and not needed for plainly English text."""
-        return dict(read_packed(DEFAULT.dictionary_file.with_name("common.json.zst")))
+    def _common(self) -> tuple[bytes, Sequence[int], bytes]:
+        """The sorted words, where each begins, and their rows. As strings they would take 50 MB."""
+        import numpy as np
+
+        data = read_packed(DEFAULT.dictionary_file.with_name("common.json.zst"))
+        words = f" {data['words']} ".encode()
+        edges = np.flatnonzero(np.frombuffer(words, np.uint8) == ord(" ")) + 1
+        return words, array("q", edges.tobytes()), bytes.fromhex(data["rows"])
 
     @cached_property
     def _loans(self) -> re.Pattern[str]:
         return re.compile(rf"\b(?:{'|'.join(map(re.escape, DEFAULT.words('loans')))})\b", re.IGNORECASE)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        return [*self._data["words"].split(), "\U0010ffff"]  # so that every search ends on an entry
-
-    @cached_property
-    def _rows(self) -> bytes:
-        return bytes.fromhex(self._data["rows"])
 
     @cached_property
     def _classify(self) -> Callable[[str], tuple[str, float]]:

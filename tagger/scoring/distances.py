@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from tagger.counts.table import CountTable
 from tagger.errors import UsageError
 from tagger.pming import Pairs
 from tagger.settings import DEFAULT_RHO
+from tagger.terms.arrays import summed
 from tagger.terms.extract import Extractor
 
 
@@ -92,26 +94,17 @@ def nearest(
     """The terms closest to a group of spelled terms, by its pooled counts, with their distances."""
     ids = np.unique(table.ids(terms))
     ids = ids[ids >= 0]
-    frequencies = table.term_frequencies
-    joint = np.zeros(len(frequencies))
-    for term_id in ids.tolist():
-        row = table.row(term_id)
-        joint[row.partners] += row.counts
-    joint[ids] = 0
-    found = np.flatnonzero(joint)
-    distances = Pairs(frequencies[found], frequencies[ids].sum(), joint[found], table.total).pming(
-        table.scale, rho
-    )
-    ranked = (
-        (table.terms[found[place]], float(distances[place])) for place in np.argsort(distances, kind="stable")
-    )
-    closest: list[tuple[str, float]] = []
-    for term, distance in ranked:
-        if len(closest) >= limit:
-            break
-        if not table.rules.is_negated(term):
-            closest.append((term, distance))
-    return closest
+    if not len(ids):
+        return []
+    frequencies, rows = table.term_frequencies, list(map(table.row, ids.tolist()))
+    partners, counts = map(np.concatenate, zip(*rows, strict=True))
+    found, joint = summed(partners, counts) if rows[1:] else (partners, counts)
+    others = ~np.isin(found, ids)
+    found, joint = found[others], joint[others]
+    distances = Pairs(frequencies[found], frequencies[ids].sum(), joint, table.total).pming(table.scale, rho)
+    order = np.argsort(distances, kind="stable")
+    ranked = zip(map(table.terms.__getitem__, found[order]), map(float, distances[order]), strict=True)
+    return list(islice((pair for pair in ranked if not table.rules.is_negated(pair[0])), limit))
 
 
 def _count(value: float) -> float:

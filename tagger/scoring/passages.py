@@ -119,6 +119,7 @@ class PassageReader:
         spans = [
             match.span()
             for name in (known if isinstance(known, list) else ())
+            if name in item.text
             for match in re.finditer(rf"\b{re.escape(name)}\b", item.text)
         ]
         guessed = list(self._place_name.finditer(item.text))

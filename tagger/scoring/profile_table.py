@@ -19,7 +19,7 @@ class Entries(NamedTuple):
     """The labels that terms are close to, with a row in each array for every (term, label)."""
 
     label: Integers
-    #: Proximity above chance, in (0, 1].
+    #: Proximity beyond chance, at most 1. Only for emotions can it be below 0.
     closeness: Floats
     named: Bools
     #: The largest share of the term's documents that hold the label too.
@@ -34,7 +34,7 @@ class ProfileTable:
 
     def __init__(self, sources: int) -> None:
         self.places: dict[str, int] = {}
-        types = np.int64, float, bool, float, np.int64, np.int64
+        types = np.int32, float, bool, np.float32, np.int32, np.int32
         self._arrays: list[Any] = [
             np.zeros(2, np.int64),
             np.zeros((0, sources)),
