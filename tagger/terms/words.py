@@ -161,8 +161,8 @@ class WordReader:
         positions = (spaces[:-1] > spaces[1:]).nonzero()[0] + 1
         borders = np.fromiter(accumulate([len(text) + 3 for text in texts], initial=1), np.int64)
         numbers[positions.searchsorted(borders)] = 0
-        edges = np.frombuffer(runs.edges, np.int64)
-        run, entry = expand_ranges(edges[numbers], edges[numbers + 1])
+        # No view gets a name: an array cannot grow while a traceback or a profiler holds one.
+        run, entry = expand_ranges(*np.frombuffer(runs.edges, np.int64)[np.add.outer((0, 1), numbers)])
         term, hashed, start, end, roles = (
             np.frombuffer(runs.rows, np.int64).reshape(-1, 5).take(entry, 0).T.copy()
         )
