@@ -1,12 +1,14 @@
-"""The tables of docs/accuracy.md: the two halves, each method and measure, each step, and the hard cases.
+"""The tables of docs/accuracy.md: the two halves, each method, measure and step, hard cases and reviews.
 
-    python benchmarks/accuracy.py SHARED [--only halves|measures|steps|cases]
+    python benchmarks/accuracy.py SHARED [--only halves|measures|steps|cases|reviews]
 
 SHARED holds eval/ and tools/score.py, whose metrics are used here without the command between.
 """
 
 import argparse
 import importlib
+import json
+import lzma
 import sys
 import zlib
 from collections.abc import Callable
@@ -27,6 +29,8 @@ from tagger.terms.extract import Extractor
 from tagger.vocabulary import load_vocabulary
 
 CASES = Path(__file__).parent / "cases"
+#: As in recipe/lessons.py.
+SHORT_REVIEW = 300
 COLUMNS = ("emotion mean", "headlines r", "tags mean")
 SENTENCES = ("My neighbour is {}.", "A {} family at the market", "We met two {} students on the bus.")
 
@@ -136,8 +140,21 @@ def cases(_: Path) -> None:
     print(f"| a group of people plainly named: no emotion | {count(named, lambda _, found: not found)} | |")
 
 
+def reviews(shared: Path) -> None:
+    """The short clothing reviews, whose stars the recipe does not use."""
+    with lzma.open(shared / "corpora" / "clothing-reviews.jsonl.xz") as lines:
+        short = [row for row in map(json.loads, lines) if len(row["text"]) < SHORT_REVIEW]
+    print("| Stars | Reviews | An unpleasant emotion first | Joy first |")
+    for stars in ((1, 2), (5,)):
+        found = System().scores([row["text"] for row in short if row["stars"] in stars], defaults=True)
+        firsts = [next(iter(labels), None) for labels in found]
+        unpleasant = sum(first not in (None, "joy", "surprise") for first in firsts)
+        shares = (f"{number / len(found):.3f}" for number in (unpleasant, firsts.count("joy")))
+        print(f"| {stars} | {len(found)} | {' | '.join(shares)} |")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (halves, measures, steps, cases)}
+    parts = {part.__name__: part for part in (halves, measures, steps, cases, reviews)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -33,12 +33,6 @@ class Corpora:
     def documents(self, name: str) -> Iterator[Document]:
         return (Document(record["text"], tuple(record["tags"])) for record in self.records(name))
 
-    def goemotions(self) -> Iterator[Document]:
-        """Comments with their Ekman groups and fine labels; a neutral one has no tags."""
-        for record in self.records("goemotions"):
-            tags = dict.fromkeys(record["tags"] + record["fine"])
-            yield Document(record["text"], tuple(tag for tag in tags if tag != "neutral"))
-
 
 def written_overlap(held_out: HeldOut) -> list[str]:
     """The model-written texts that are, or hold, a text of an evaluation set."""

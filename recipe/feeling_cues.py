@@ -23,7 +23,7 @@ def choose_cues(lessons: Iterable[Lesson], extractor: Extractor) -> frozenset[st
     reader = WordReader(extractor.rules)
     groups = {extractor.spell(entry) for entry in DEFAULT.words("groups") + DEFAULT.words("relations")}
     uses: dict[str, list[list[float]]] = {}
-    for text, shares in lessons:
+    for text, shares, _ in lessons:
         pairs = {
             f"{first.term} {second.term}"
             for first, second in pairwise(reader.words(text))

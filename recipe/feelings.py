@@ -1,110 +1,130 @@
 """What the table of feelings counts, how many times, and what it keeps."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from recipe import corpora, lessons
 from recipe.corpora import EMOTIONS, Corpora
-from recipe.kindred import unit
+from recipe.feeling_cues import choose_cues
 from recipe.lessons import MOODS, Lesson
 from recipe.tables import Weighted, lexicon_terms
 from tagger.counts.builder import TableBuilder
-from tagger.counts.documents import term_sets
+from tagger.counts.documents import term_sets, terms_of_each
 from tagger.counts.table_format import Pruning
 from tagger.model import Document
 from tagger.terms.extract import Extractor
 from tagger.terms.rules import TermRules
+from tagger.vocabulary import load_vocabulary
 
-PUBLIC = {"goodnewseveryone": 12, "event2mind": 1, "cldr-emoji": 30}
+#: How many times a text counts. One with shares is divided among the emotions as they say.
+PUBLIC = {"goodnewseveryone": 17, "event2mind": 8, "cldr-emoji": 80}
 #: Texts without emotion tags show which words are merely common.
-PLAIN = {"wordnet": 5, "commonvoice": 16, "coco-captions": 22}
-WRITTEN = {"everyday": 8, "implied": 3, "posts": 4, "recollections": 20, "stories": 19, "service": 62}
-COMMENTS = {"joy": 6, "none": 40, "other": 12}
-HEADLINES = 24
-#: A text that the teacher labelled counts so many times, shared among the emotions as the teacher shares it.
-TAUGHT = dict.fromkeys(lessons.ASKED, 12) | {"commonvoice": 20, "wikipedia-0": 24, "novels": 8}
+PLAIN = {"wordnet": 5, "commonvoice": 26, "coco-captions": 32}
+WRITTEN = {"everyday": 12, "implied": 5, "posts": 13, "recollections": 56, "stories": 28}
+#: These go by the text's main mood. Unless plain service talk weighs most, "flight" itself means anger.
+BALANCED = {
+    "goemotions": {"joy": 19, "none": 120, "other": 57},
+    "service": {"joy": 66, "none": 280, "other": 52},
+    "feedback": {"joy": 29, "none": 90, "other": 13},
+}
+HEADLINES = 48
+#: Most reviews are glad, so without the unhappy ones "dress" and "fabric" would mean joy.
+REVIEWS = {"none": 2, "other": 12}
+TAUGHT = dict.fromkeys(lessons.ASKED, 16) | {
+    "crowdflower": 8,
+    "goemotions": 9,
+    "goodnewseveryone": 48,
+    "event2mind": 26,
+    "tatoeba": 13,
+    "commonvoice": 20,
+    "clothing-reviews": 6,
+    "novels": 24,
+    "wikipedia-0": 62,
+}
 #: A lone term that the teacher labelled counts so many times, and this much more for each plain use.
-LONE = (10, 0.02)
+LONE = (30, 0.035)
 #: The same for an association, by its strength, so that "peaceful" is not drowned by the dictionary.
-ASSOCIATIONS = {1: (20, 0.0), 2: (45, 0.4), 3: (70, 1.0)}
-_MOST_PLAIN_USES = 600
+ASSOCIATIONS = {1: (90, 0.0), 2: (200, 1.2), 3: (315, 3.0)}
+_MOST_PLAIN_USES, _DENIED_JOY = 900, 45
+#: Pairs without a word for a feeling are kept only when they are striking.
+_PRUNING = Pruning(100_000, 28, 600, 10.0)
 
 
-def write_feelings(output: Path, documents: Weighted, rules: TermRules) -> None:
-    """Pairs without a word for a feeling are kept only when they are striking."""
-    with TableBuilder(output, pruning=Pruning(100_000, 12, 120, 10.0)) as builder:
-        for terms, times in documents:
-            builder.add(terms, times)
-        builder.write(rules, unpruned=lexicon_terms(Extractor(rules), "emotions"))
-
-
-def feelings_documents(
-    public: Corpora, rules: TermRules, taught: Mapping[str, list[Lesson]], lone: list[Lesson]
-) -> Weighted:
+def write_feelings(
+    output: Path, public: Corpora, rules: TermRules, taught: Mapping[str, list[Lesson]], lone: list[Lesson]
+) -> None:
     extractor = Extractor(rules)
-    extractor.look_for(cues=True)
+    headlines = lessons.graded(corpora.profiled("headlines.txt"))
+    cues = choose_cues(
+        chain(
+            lessons.comments(public),
+            lessons.situations(),
+            headlines,
+            lessons.reviews(public),
+            *taught.values(),
+        ),
+        extractor,
+    )
+    extractor.look_for(cues=cues)
+    seeds = lexicon_terms(extractor, "emotions")
+
+    def wanted(term: str, _: int) -> bool:
+        """Whatever else is kept that is no ordinary term would be taken for a cue."""
+        bare = term.removeprefix(rules.negation_mark)
+        is_ordinary = bare in rules.phrases or not (" " in bare or bare in rules.stop_words)
+        return is_ordinary or term in cues or term in seeds
+
+    with TableBuilder(output, pruning=_PRUNING) as builder:
+        for terms, times in _documents(public, extractor, taught, lone):
+            builder.add(terms, times)
+        builder.write(rules, wanted=wanted, unpruned=seeds)
+
+
+def _documents(
+    public: Corpora, extractor: Extractor, taught: Mapping[str, list[Lesson]], lone: list[Lesson]
+) -> Weighted:
     plain_uses: Counter[str] = Counter()
     for name, times in (PUBLIC | PLAIN).items():
         for terms in term_sets(public.documents(name), extractor):
             plain_uses.update(dict.fromkeys(terms, times) if name in PLAIN else {})
             yield terms, times
-    for comment, (_, fine) in zip(lessons.comments(public), public.goemotions(), strict=True):
-        times = COMMENTS.get(MOODS[comment.shares.index(max(comment.shares))], COMMENTS["other"])
-        yield from _shared([comment], times, extractor, tuple(tag for tag in fine if tag not in EMOTIONS))
-    for kind, times in WRITTEN.items():
-        yield from _shared(lessons.situations(kind), times, extractor)
-    yield from _shared(lessons.graded(corpora.profiled("headlines.txt")), HEADLINES, extractor)
-    for name, times in TAUGHT.items():
-        yield from _shared(taught[name], times, extractor)
-    for term, shares in lone:
+    seeds = {concept.name: set(concept.seeds) for concept in load_vocabulary("ekman").concepts}
+    for texts, each in _labelled(public, taught):
+        documents = (Document(text.text, text.tags) for text in texts)
+        for text, terms in zip(texts, terms_of_each(documents, extractor), strict=True):
+            # A finer tag that is a seed, as "annoyance" is of anger, would count the text twice.
+            tagged = {emotion for emotion in EMOTIONS if not seeds[emotion].isdisjoint(text.tags)}
+            yield from _split(terms, text.shares, each.get(text.mood, each["other"]), tagged)
+    for term, shares, _ in lone:
         yield from _split({term}, shares, LONE[0] + LONE[1] * min(plain_uses[term], _MOST_PLAIN_USES))
     for strengths, entry in corpora.associations():
         term = extractor.spell(entry)
         for emotion, strength in strengths.items() if term else ():
             times, share = ASSOCIATIONS[strength]
             yield {term, emotion}, times + int(share * min(plain_uses[term], _MOST_PLAIN_USES))
-        if strengths.get("joy", 0) > 1:
-            yield from (({rules.negation_mark + term, emotion}, 10) for emotion in ("sadness", "anger"))
+        if term and strengths.get("joy", 0) > 1:
+            denied = extractor.rules.negation_mark + term
+            yield from (({denied, emotion}, _DENIED_JOY) for emotion in ("sadness", "anger"))
 
 
-def _shared(
-    texts: Iterable[Lesson], times: int, extractor: Extractor, tags: tuple[str, ...] = ()
-) -> Weighted:
-    for text, shares in texts:
-        for terms in term_sets([Document(text, tags)], extractor):
-            yield from _split(terms, shares, times)
+def _labelled(
+    public: Corpora, taught: Mapping[str, list[Lesson]]
+) -> Iterator[tuple[Sequence[Lesson], Mapping[str, int]]]:
+    """Each body of texts with shares, and how many times one counts by its main mood."""
+    for kind, times in BALANCED.items():
+        yield list(lessons.comments(public) if kind == "goemotions" else lessons.situations(kind)), times
+    for kind, number in WRITTEN.items():
+        yield list(lessons.situations(kind)), {"other": number}
+    yield list(lessons.graded(corpora.profiled("headlines.txt"))), {"other": HEADLINES}
+    yield list(lessons.reviews(public)), REVIEWS
+    for name, number in TAUGHT.items():
+        yield taught[name], {"other": number}
 
 
-def _split(terms: set[str], shares: list[float], times: float) -> Weighted:
+def _split(terms: set[str], shares: list[float], times: float, tagged: Collection[str] = ()) -> Weighted:
     """A document once for each emotion, tagged with it, and once without a tag."""
-    for mood, share in zip(MOODS, shares, strict=True):
+    for mood, share in zip(MOODS, shares, strict=True) if terms else ():
         if count := round(times * share):
-            yield terms | {mood} if mood in EMOTIONS else terms, count
-
-
-def label_terms(terms: list[str], vectors: NDArray[np.floating], extractor: Extractor) -> Iterator[Lesson]:
-    """Each term as a text of its own, labelled by a head that is fitted to the written associations."""
-    places = {term: place for place, term in enumerate(terms)}
-    shares = np.zeros((len(terms), len(MOODS)), np.float32)
-    # A sample of the unlisted terms stands for those without emotion, though some have one.
-    shares[:, -1], trust = 1, np.float32(0.6) * (np.arange(len(terms)) % 4 == 0)
-    for entry, known in lessons.graded(corpora.associations()):
-        if (place := places.get(extractor.spell(entry))) is not None:
-            shares[place], trust[place] = known, 1
-    features = np.column_stack([8 * unit(vectors), np.ones(len(terms), np.float32)])
-    taught, shares, trust = features[trust > 0], shares[trust > 0], trust[trust > 0, None]
-    head, momentum = np.zeros((2, features.shape[1], len(MOODS)), np.float32)
-    for _ in range(300):
-        slope = taught.T @ ((_softmax(taught @ head) - shares) * trust) / len(taught)
-        momentum = 0.93 * momentum + slope + 0.001 * head
-        head = head - 0.4 * momentum
-    return map(Lesson, terms, _softmax(features @ head).tolist())
-
-
-def _softmax(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    powers = np.exp(values - values.max(axis=1, keepdims=True))
-    return np.array(powers / powers.sum(axis=1, keepdims=True), np.float32)
+            yield terms | {mood} if mood in EMOTIONS and mood not in tagged else terms, count

@@ -63,8 +63,9 @@ def general_documents(public: Corpora, extractor: Extractor, wordnet: WordNet) -
         yield from weighted([document], times, extractor)
 
 
-def enrich_general(output: Path, base: CountTable, rules: TermRules, vectors: NDArray[np.floating]) -> None:
+def enrich_general(output: Path, base: CountTable, vectors: NDArray[np.floating]) -> None:
     """Add today's words, and the teacher's tags. What `base` pruned counts from 0."""
+    rules = base.rules
     extractor = Extractor(rules)
     written = chain(
         weighted(corpora.topics("services.txt"), 30, extractor),

@@ -16,12 +16,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-#: The larger model knows words better; the smaller is quick enough to fit, and to read every text.
 TERM_MODEL = "sentence-transformers/all-mpnet-base-v2"
-FEELING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+FEELING_MODEL = "FacebookAI/roberta-base"
 _MOST_TOKENS = 48
-_TOKENS_TO_READ, _TOKENS_TO_FIT = 2048, 400
-_RATE, _HEAD_RATE, _WARM_UP = 1.2e-4, 2e-3, 0.06
+_TOKENS_TO_READ, _TOKENS_TO_FIT, _USUAL_BATCH = 512, 640, 32
+#: For each round of lessons, the learning rate and how many of the lower layers stay as they are.
+_ROUNDS = (6e-5, 4), (4e-5, 6)
+_HEAD_RATE, _WARM_UP = 1e-3, 0.06
 
 torch: Any = import_module("torch")
 transformers: Any = import_module("transformers")
@@ -39,7 +40,6 @@ def batches(model: str, texts: list[str], size: int) -> Iterator[tuple[NDArray[n
 
 
 def encode(name: str, model: Any, texts: list[str]) -> NDArray[np.float32]:
-    model = model.to(torch.bfloat16).eval()
     vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
     with torch.inference_mode():
         for rows, tokens in batches(name, texts, _TOKENS_TO_READ):
@@ -47,14 +47,11 @@ def encode(name: str, model: Any, texts: list[str]) -> NDArray[np.float32]:
     return vectors
 
 
-def fit(texts: list[str], shares: list[list[float]]) -> tuple[Any, Any]:
-    """One pass over the lessons. Word vectors stay as they are, so unseen words keep their neighbours."""
-    torch.manual_seed(0)
-    model = transformers.AutoModel.from_pretrained(FEELING_MODEL).eval()  # one pass needs no dropout
-    model.embeddings.requires_grad_(False)
-    head, targets = torch.nn.Linear(model.config.hidden_size, len(shares[0])), torch.tensor(shares)
-    groups = [{"params": model.encoder.parameters()}, {"params": head.parameters(), "lr": _HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, lr=_RATE, fused=True)
+def fit(model: Any, head: Any, texts: list[str], shares: list[list[float]], rate: float) -> None:
+    """One pass over the lessons."""
+    targets, free = torch.tensor(shares), [each for each in model.parameters() if each.requires_grad]
+    groups = [{"params": free}, {"params": head.parameters(), "lr": _HEAD_RATE}]
+    optimiser = torch.optim.AdamW(groups, lr=rate, fused=True)
     steps = list(batches(FEELING_MODEL, texts, _TOKENS_TO_FIT))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * len(steps)), 1 - step / len(steps))
@@ -63,30 +60,39 @@ def fit(texts: list[str], shares: list[list[float]]) -> tuple[Any, Any]:
         rows, tokens = steps[step]
         with torch.autocast("cpu", torch.bfloat16):
             vectors = model(tokens).last_hidden_state.mean(1)
-        torch.nn.functional.cross_entropy(head(vectors.float()), targets[rows]).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        loss = torch.nn.functional.cross_entropy(head(vectors.float()), targets[rows], reduction="sum")
+        (loss / _USUAL_BATCH).backward()
+        torch.nn.utils.clip_grad_norm_(free, 1.0)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
-    return model, head
-
-
-def judge(model: Any, head: Any, texts: list[str]) -> NDArray[np.float16]:
-    vectors = torch.from_numpy(encode(FEELING_MODEL, model, texts))
-    return np.array(head(vectors).softmax(1).detach().numpy(), np.float16)
 
 
 def terms(folder: Path) -> None:
     """terms.json → terms.npy, a vector for each."""
-    model = transformers.AutoModel.from_pretrained(TERM_MODEL)
+    model = transformers.AutoModel.from_pretrained(TERM_MODEL).to(torch.bfloat16).eval()
     vectors = encode(TERM_MODEL, model, json.loads((folder / "terms.json").read_text()))
     np.save(folder / "terms.npy", vectors.astype(np.float16))
 
 
 def feelings(folder: Path) -> None:
     """lessons.json and texts.json → texts.npy, each text's share of each emotion and of none."""
-    model, head = fit(*json.loads((folder / "lessons.json").read_text()))
-    np.save(folder / "texts.npy", judge(model, head, json.loads((folder / "texts.json").read_text())))
+    torch.manual_seed(0)
+    # One pass needs no dropout. Word vectors stay as they are, so unseen words keep their neighbours.
+    model = transformers.AutoModel.from_pretrained(FEELING_MODEL, add_pooling_layer=False).eval()
+    model.embeddings.requires_grad_(False)
+    rounds = json.loads((folder / "lessons.json").read_text())
+    head = torch.nn.Linear(model.config.hidden_size, len(rounds[0][1][0]))
+    for (texts, shares), (rate, frozen) in zip(rounds, _ROUNDS, strict=True):
+        model.encoder.layer[:frozen].requires_grad_(False)
+        fit(model, head, texts, shares, rate)
+    # Eight-bit arithmetic reads nearly twice as fast.
+    quantization = torch.ao.quantization
+    model = quantization.quantize_dynamic(model, {torch.nn.Linear: quantization.per_channel_dynamic_qconfig})
+    vectors = encode(FEELING_MODEL, model, json.loads((folder / "texts.json").read_text()))
+    np.save(
+        folder / "texts.npy", head(torch.from_numpy(vectors)).softmax(1).detach().numpy().astype(np.float16)
+    )
 
 
 if __name__ == "__main__":

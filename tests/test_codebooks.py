@@ -150,6 +150,7 @@ def test_a_place_is_no_evidence_for_a_photo():
         ("He has been feeling really down since March.", "sadness"),
         ("Absolutely worse than last time, still waiting at midnight!", "anger"),
         ("Love how no one ever calls back.", "anger"),
+        ("The dress is too small and looks cheap.", "sadness"),
         ("Thanks for fixing it so quickly!", "joy"),
         ("Which gate is it?", None),
         ("Can I pay by card?", None),
@@ -161,9 +162,22 @@ def test_the_first_emotion(text, first):
     assert next(iter(labels(text, "ekman")), None) == first
 
 
-@pytest.mark.parametrize("text", ["Thanks for losing my order again.", "Thanks for wasting my morning."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks for losing my order again.",
+        "Thanks for wasting my morning.",
+        "Great job ruining my only day off",
+    ],
+)
 def test_mock_thanks_are_no_joy(text):
     assert "joy" not in labels(text, "ekman")
+
+
+@pytest.mark.parametrize("text", ["Very bad experience.", "It arrived damaged.", "Poor quality."])
+def test_a_complaint_that_fits_several_emotions_still_gets_one(text):
+    assert labels(text, "ekman")[0] in ("anger", "disgust", "sadness")
+    assert labels(text, "sentiment") == ["negative"]
 
 
 def test_a_question_mark_is_no_evidence():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagger.pming import Pairs, Scale, chance_proximity, source_scale
-from tagger.scoring.measures import above_chance, proximity
+from tagger.scoring.measures import beyond_chance, proximity
 from tagger.settings import Measure
 
 SCALE = Scale(4.0, 1.25)
@@ -107,7 +107,7 @@ def test_any_log_base_gives_the_same_distance(rows, base, rho):
 @pytest.mark.parametrize("measure", Measure)
 def test_every_measure_is_zero_at_chance_and_grows_above_it(measure):
     pairs = Pairs(100, 200, [2, 10, 50], 10_000)
-    chance, some, many = above_chance(measure, proximity(measure, pairs, SCALE, 0.3), pairs, SCALE, 0.3)
+    chance, some, many = beyond_chance(measure, proximity(measure, pairs, SCALE, 0.3), pairs, SCALE, 0.3)
     assert chance == pytest.approx(0, abs=1e-9)
     assert 0 < some < many <= 1
 

@@ -217,6 +217,7 @@ def test_the_kind_is_told_from_any_spelling_of_the_names():
         (Step.WITHHELD_PLEASURE, "I used to be happy"),
         (Step.LOSS, "A happy, joyful funeral"),
         (Step.PEOPLE, "My mother is happy"),
+        (Step.SHORTFALL, "A happy invoice"),
         (Step.FEELING_CUES, "How could you do this!"),
     ],
 )

@@ -4,7 +4,7 @@ from functools import cache
 
 from tagger.counts.table import CountTable
 from tagger.files.locations import TABLES
-from tagger.languages import LANGUAGES, language
+from tagger.languages import DEFAULT, LANGUAGES, language
 from tagger.terms.rules import TermRules
 
 TABLE_NAMES = tuple(name for each in LANGUAGES.values() for name in each.tables.values())
@@ -14,6 +14,20 @@ TABLE_NAMES = tuple(name for each in LANGUAGES.values() for name in each.tables.
 def bundled_table(name: str) -> CountTable:
     # The installer has checked these files already.
     return CountTable(TABLES / f"{name}.counts", name=name, verify=False)
+
+
+@cache
+def feeling_cues() -> frozenset[str]:
+    """What the table of feelings counts beside ordinary terms."""
+    table = bundled_table(DEFAULT.tables["emotions"])
+    phrases, empty = table.rules.phrases, table.rules.stop_words
+    return frozenset(
+        [
+            term
+            for term in table.terms
+            if (" " in term or term in empty or term == "!") and term not in phrases
+        ]
+    )
 
 
 def bundled_rules(code: str) -> TermRules:

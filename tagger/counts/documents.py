@@ -17,17 +17,21 @@ _TAGS_REMEMBERED = 100_000
 
 
 def term_sets(documents: Iterable[Document], extractor: Extractor) -> Iterator[set[str]]:
-    """The distinct terms of each document, its tags among them. Documents without any are left out."""
-    of_tag = lru_cache(_TAGS_REMEMBERED)(partial(_tag_terms, extractor=extractor))
-    pieces = ((piece, tags) for text, tags in documents for piece in _pieces(text))
-    while batch := list(islice(pieces, _PIECES_AT_ONCE)):
-        read = extractor.read([piece for piece, _ in batch])
+    """The distinct terms of each document or piece of one. Those without any are left out."""
+    pieces = (Document(piece, tags) for text, tags in documents for piece in _pieces(text))
+    return filter(None, terms_of_each(pieces, extractor))
+
+
+def terms_of_each(documents: Iterable[Document], extractor: Extractor) -> Iterator[set[str]]:
+    """A set for each whole document, its tags among them."""
+    of_tag, rest = lru_cache(_TAGS_REMEMBERED)(partial(_tag_terms, extractor=extractor)), iter(documents)
+    while batch := list(islice(rest, _PIECES_AT_ONCE)):
+        read = extractor.read([text for text, _ in batch])
         counted = ~read.marked(LITERAL)
         texts = list(map(read.terms.__getitem__, read.term[counted].tolist()))
         edges = read.passage[counted].searchsorted(range(len(batch) + 1)).tolist()
         for (_, tags), (start, stop) in zip(batch, pairwise(edges), strict=True):
-            if terms := set(texts[start:stop]).union(*map(of_tag, tags)):
-                yield terms
+            yield set(texts[start:stop]).union(*map(of_tag, tags))
 
 
 def _tag_terms(tag: str, extractor: Extractor) -> list[str]:

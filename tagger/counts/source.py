@@ -35,10 +35,10 @@ class Pooled(NamedTuple):
         excess = looked_up(self.cells, self.excess, terms * len(self.of_groups) + groups)
         return self.of_terms[terms] * self.of_groups[groups] + excess
 
-    def listed(self) -> tuple[Integers, Integers, Floats]:
-        """The term, group and count of each listed cell."""
+    def listed(self) -> Floats:
+        """The count of each listed cell."""
         terms, groups = np.divmod(self.cells, len(self.of_groups))
-        return terms, groups, self.of_terms[terms] * self.of_groups[groups] + self.excess
+        return self.of_terms[terms] * self.of_groups[groups] + self.excess
 
 
 class CountSource(ABC):

@@ -10,7 +10,7 @@ from tagger.counts.pool import Weighted
 from tagger.counts.source import CountSource, Group, Pooled
 from tagger.model import HitCounts, digest
 from tagger.pming import Bools, Floats, Pairs
-from tagger.scoring.measures import above_chance, proximity
+from tagger.scoring.measures import beyond_chance, proximity
 from tagger.scoring.profile_table import Entries
 from tagger.scoring.targets import Target
 from tagger.scoring.tuning import FEWEST_RIVALS, FRAGMENT, IMPLYING_PRIOR, WORD_FLOOR, Tuning
@@ -24,7 +24,7 @@ Shortlist = Callable[[Sequence[str]], tuple[Integers, Integers]]
 
 
 class _Near(NamedTuple):
-    """Where terms are closer than chance to a group or a part, in the order of the terms."""
+    """How close terms are to groups or parts, where that is not chance, in the order of the terms."""
 
     row: Integers
     column: Integers
@@ -120,9 +120,8 @@ class Closeness:
         near = self._to_parts(self._to_groups(terms, pooled))
         names = self.named.cells(terms, self.label_count)
         cells = np.concatenate([names, near.row * self.label_count + self._part_labels[near.column]])
-        values, implication, parts = (
-            np.concatenate([np.zeros(len(names), each.dtype), each]) for each in (*near[2:], near.column)
-        )
+        values, implication = (np.append(np.zeros(len(names)), each) for each in near[2:])
+        parts = np.append(np.zeros_like(names), near.column)
         # A label's best part counts.
         order = np.lexsort((-values, cells))
         best = order[run_starts(cells[order])]
@@ -130,9 +129,11 @@ class Closeness:
         values = self._weighed(terms, cells[best], values[best], named)
 
         rows, labels = np.divmod(cells[best], self.label_count)
-        kept = (values > self._tuning.least_closeness).nonzero()[0]
+        kept = (abs(values) > self._tuning.least_closeness).nonzero()[0]
         kept = kept[np.lexsort((-values[kept], rows[kept]))]
-        kept = kept[(places_in_runs(rows[kept]) < self._tuning.most_labels) | named[kept]]
+        kept = kept[
+            (places_in_runs(rows[kept]) < self._tuning.most_labels) | named[kept] | (values[kept] < 0)
+        ]
         rows, parts, sizes = rows[kept], parts[best[kept]], self._part_sizes[parts[best[kept]]]
         owners, places = expand_ranges(self._part_starts[parts], self._part_starts[parts + 1])
         joints = np.transpose([each.at(rows[owners], self._part_groups[places]) for each in pooled])
@@ -144,16 +145,21 @@ class Closeness:
     def _to_groups(self, terms: Sequence[str], pooled: list[Pooled]) -> _Near:
         found = []
         for (source, _), share, counts in zip(self.blend, self._shares, pooled, strict=True):
-            rows, groups, joint = counts.listed()
+            # An engine is not asked for every pair, so its zeros may mean nothing.
+            signed = self._tuning.shortfall and not source.remote
+            cells = np.arange(len(terms) * len(self.groups)) if signed else counts.cells
+            rows, groups = np.divmod(cells, len(self.groups))
             f_x, f_y = source.frequencies(terms)[rows], self._frequencies(source, groups)
-            above = (joint > f_x * 1.001 / source.total * f_y).nonzero()[0]
-            f_x, joint = f_x[above], joint[above]
-            pairs = self._shrunk(source, f_x, f_y[above], joint)
+            joint, chance = counts.at(rows, groups) if signed else counts.listed(), f_x * f_y / source.total
+            telling = ((chance > 0) if signed else (joint > 1.001 * chance)).nonzero()[0]
+            f_x, joint = f_x[telling], joint[telling]
+            pairs = self._shrunk(source, f_x, f_y[telling], joint)
             near = self._proximity(source, pairs)
-            near = above_chance(self._settings.measure, near, pairs, source.scale, self._settings.rho)
+            near = beyond_chance(self._settings.measure, near, pairs, source.scale, self._settings.rho)
+            near = np.maximum(near, -WORD_FLOOR if signed else 0)
             rarity = 1 - np.log(np.maximum(pairs.f_x, 1)) / np.log(source.total + 1)
             implication = np.minimum(joint, f_x) / (f_x + IMPLYING_PRIOR)
-            found.append((counts.cells[above], share * near * rarity**self._tuning.rarity, implication))
+            found.append((cells[telling], share * near * rarity**self._tuning.rarity, implication))
         every, closeness, implication = map(np.concatenate, zip(*found, strict=True))
         cells, slots = numbered(every)
         rows, groups = np.divmod(cells, len(self.groups))
@@ -181,12 +187,11 @@ class Closeness:
         if tuning.commonplace and width >= FEWEST_RIVALS:
             order = np.lexsort((-values, rows))
             median = order[places_in_runs(rows) == width // 2]
-            values -= tuning.commonplace * sums(rows[median], values[median], len(terms))[rows]
-        if tuning.rivalry and width > 1:
-            values -= tuning.rivalry * (sums(rows, values, len(terms))[rows] - values) / (width - 1)
-            values[sums(rows, named, len(terms))[rows] > 0] = 0
+            values = np.maximum(0, values - sums(rows[median], values[median], len(terms))[rows])
+        if tuning.exclusive:
+            values[(values > 0) & (sums(rows, named, len(terms))[rows] > 0)] = 0
         # Rounded, so that a score cannot depend on which terms were worked out together.
-        return np.where(named, tuning.ceiling, np.minimum(values, tuning.ceiling)).round(6)
+        return np.where(named, tuning.naming, np.minimum(values, tuning.ceiling)).round(6)
 
     def explain(
         self, terms: list[str], parts: Integers, first_joints: Integers, joints: Floats

@@ -1,6 +1,7 @@
 """Scores emotions, which compete for each term and are swayed by negation, contrast, mockery and loss."""
 
 from collections import defaultdict
+from typing import Final, TypeVar
 
 import numpy as np
 
@@ -10,24 +11,50 @@ from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.targets import Targets
 from tagger.scoring.tuning import Step
 from tagger.terms.arrays import Integers, greatest_alike, sums
-from tagger.terms.marks import CONCEDED, DENIED, IN_PHRASE, NAME, NEGATED, PROPER, QUESTIONED, UNREAL
+from tagger.terms.marks import (
+    CONCEDED,
+    DENIED,
+    FIRST_FREE,
+    IN_PHRASE,
+    NAME,
+    NEGATED,
+    PROPER,
+    QUESTIONED,
+    UNREAL,
+)
 from tagger.terms.occurrences import Occurrences
+
+Table = TypeVar("Table", Floats, Bools)
+
+# What the rules know of a term itself, in bits beside an occurrence's marks.
+_COURTESY: Final = FIRST_FREE
+_LOSS: Final = FIRST_FREE << 1
+_PEOPLE: Final = FIRST_FREE << 2
+#: "Not afraid".
+_DENIAL: Final = FIRST_FREE << 3
+#: It holds more than stop words, which alone show no emotion: "it is what it is".
+_MEANING: Final = FIRST_FREE << 4
 
 
 class EmotionScorer(SeededScorer):
     def __init__(self, targets: Targets, inputs: Inputs) -> None:
         super().__init__(targets, inputs)
-        self._losses, self._peoples = frozenset(targets.losses), frozenset(targets.peoples)
         self._pleasant = np.array([target.pleasant for target in self.labels])
         self._hostile = np.array([target.hostile for target in self.labels])
-        tempers = [tuning.TEMPERS.get(target.temper, tuning.Temper()) for target in self.labels]
-        self._scales, self._least_leads, self._questioned = np.array(tempers).reshape(-1, 3).T
-        courtesies = frozenset(targets.courtesies)
-        self._is_courtesy = lambda term: term in courtesies or not courtesies.isdisjoint(term.split())
+        tempers = [
+            tuning.TEMPERS.get(target.temper, tuning.OTHER_PLEASURE if target.pleasant else tuning.Temper())
+            for target in self.labels
+        ]
+        self._scales, self._least_values, self._questioned = np.array(tempers).reshape(-1, 3).T
         self._denials: dict[str, list[int]] = defaultdict(list)
         for label, target in enumerate(self.labels):
-            for name in () if target.pleasant else target.names:
+            for name in () if target.pleasant or Step.NEGATED_NAMES in self._without else target.names:
                 self._denials[self._negation_mark + name].append(label)
+        self._empty = inputs.blend[0].source.rules.stop_words | {"!"}
+        self._courtesies, self._listed = frozenset(targets.courtesies), dict[str, int]()
+        lists = targets.courtesies, targets.losses, targets.peoples, list(self._denials)
+        for bit, terms in zip((_COURTESY, _LOSS, _PEOPLE, _DENIAL), lists, strict=True):
+            self._listed |= {term: self._listed.get(term, 0) | bit for term in terms}
 
     def _tuned(self) -> tuning.Tuning:
         return tuning.EMOTIONS
@@ -36,75 +63,94 @@ class EmotionScorer(SeededScorer):
         # In "never cleaned the filthy room", the room is still filthy.
         return occurrences.without_prefix(self._negation_mark, ~occurrences.marked(DENIED))
 
+    def _bits_of(self, term: str) -> int:
+        words = term.split(" ")
+        courtesy, meaning = not self._courtesies.isdisjoint(words), not self._empty.issuperset(words)
+        return self._listed.get(term, 0) | _COURTESY * courtesy | _MEANING * meaning
+
     def score(self, occurrences: Occurrences) -> Scores:
         heard = self._heard(occurrences)
-        unreal, negated = heard.marked(NEGATED | UNREAL), heard.marked(NEGATED)
-        asked = heard.marked(QUESTIONED)
-        votes = self._vote(heard, unreal.astype(np.int64) + negated + 3 * heard.marked(CONCEDED))
-        label = votes.label
-        cell = heard.passage[votes.occurrence] * len(self.labels) + label
-        pleasant = self._pleasant[label]
-        named = self._profiles.entries.named[votes.entry]
-        courteous = pleasant & heard.having(self._is_courtesy)[votes.occurrence]
-        votes.strength[:] *= self._scales[label] * np.where(
-            asked[votes.occurrence], self._questioned[label], 1
-        )
-        votes.strength[courteous] *= tuning.COURTESY
-        if Step.WITHHELD_PLEASURE not in self._without:
-            conceded = pleasant & heard.marked(CONCEDED)[votes.occurrence]
-            votes.strength[conceded] *= tuning.CONCEDED_PLEASURE
-            votes.strength[(pleasant & unreal[votes.occurrence]) | (conceded & courteous)] = 0
-        if Step.NEGATED_NAMES not in self._without:
-            votes.strength[named & negated[votes.occurrence]] = 0
-            votes.strength[~named & self._denied(heard).ravel()[cell]] *= tuning.BESIDE_DENIAL
-        losses = heard.having(self._losses.__contains__) & ~heard.marked(IN_PHRASE | DENIED | NAME)
-        grieving = _anywhere(heard, losses)
-        at_face_value, bare = (
-            self._pool(cell, votes.strength * counted, heard, grieving) for counted in (True, ~courteous)
-        )
-        insincere = self._is_insincere(heard, at_face_value, bare)
-        votes.strength[courteous & insincere[heard.passage[votes.occurrence]]] = 0
+        marks = heard.marks | heard.numbering.ask(self._bits_of, heard.term)
+        marks[heard.marked(IN_PHRASE | DENIED | NAME)] &= ~_LOSS
+        #: A column with all the marks that each passage has.
+        held = np.zeros((len(heard.lengths), 1), np.int64)
+        np.bitwise_or.at(held[:, 0], heard.passage, marks)
+        present = int(np.bitwise_or.reduce(marks))
 
-        values = np.where(insincere[:, None], bare, at_face_value)
-        leading = values >= tuning.LEAST_SHARE_OF_BEST_EMOTION * values.max(axis=1, keepdims=True)
-        # A feeling that the text puts into words stands beside a stronger one.
-        worded = (
-            named & ~courteous & ~heard.marked(UNREAL | QUESTIONED | PROPER | IN_PHRASE)[votes.occurrence]
+        votes = self._vote(heard, heard.marks & (NEGATED | UNREAL | CONCEDED))
+        cell, strength = heard.passage[votes.occurrence] * self.width + votes.label, votes.strength
+        shortfall = self._table(cell, np.minimum(strength, 0), heard)
+        sizes = heard.lengths[:, None] + tuning.SPARE_TERMS
+        factors = (
+            self._scales * np.exp(self.tuning.shortfall * shortfall / sizes) / sizes**tuning.LENGTH_EXPONENT
         )
-        voiced = sums(cell, worded * votes.strength, values.size).reshape(values.shape) > 0
-        shown = self._shown(heard, values)
-        voiced &= shown.any(axis=1, keepdims=True) & ~(grieving & self._pleasant)
-        return Scores.of(values, (shown & leading) | voiced, votes, heard)
+        np.maximum(strength, 0, out=strength)
 
-    def _denied(self, heard: Occurrences) -> Bools:
-        """Passages × labels: the unpleasant emotions that a passage says are not felt."""
-        denied = np.zeros((len(heard.lengths), len(self.labels)), bool)
-        for place in heard.having(self._denials.__contains__).nonzero()[0].tolist():
+        own, named = marks[votes.occurrence], self._profiles.entries.named[votes.entry]
+        pleasant = self._pleasant[votes.label]
+        courteous = pleasant & _any(own, _COURTESY)
+        if present & QUESTIONED:
+            strength *= np.where(own & QUESTIONED, self._questioned[votes.label], 1)
+        if present & (NEGATED | UNREAL | CONCEDED) and Step.WITHHELD_PLEASURE not in self._without:
+            conceded = pleasant & _any(own, CONCEDED)
+            strength[conceded] *= tuning.CONCEDED_PLEASURE
+            strength[pleasant & _any(own, NEGATED | UNREAL) | conceded & courteous] = 0
+        if present & NEGATED and Step.NEGATED_NAMES not in self._without:
+            strength[named & _any(own, NEGATED)] = 0
+        if present & _DENIAL:
+            strength[~named & self._denied(heard, marks)[cell]] *= tuning.BESIDE_DENIAL
+
+        # The Euclidean norm, so that many weak words do not look like one strong one.
+        values = np.sqrt(self._table(cell, strength**2, heard)) * factors
+        if present & _COURTESY:
+            bare = np.sqrt(self._table(cell, strength**2 * ~courteous, heard)) * factors
+            insincere = self._is_insincere(held, values, bare)
+            strength[courteous & insincere[cell // self.width, 0]] = 0
+            values = np.where(insincere, bare, values)
+        values = self._beside_other_feelings(values, _any(held, _LOSS))
+
+        best, least = _best(values), self._least_values * np.where(held & _PEOPLE, tuning.BESIDE_GROUP, 1)
+        # "Terrible" is spread over several unpleasant emotions, which together show the best of them.
+        squares = (values * ~self._pleasant) ** 2
+        backing = (np.add.reduce(squares, axis=1, keepdims=True) - squares) * (
+            ~self._pleasant & (values == best)
+        )
+        shown = (values**2 + tuning.BACKING * backing >= least**2) & _any(held, _MEANING)
+        firm = shown & (values >= tuning.LEAST_SHARE_OF_BEST_EMOTION * best)
+        if len(
+            worded := (named & ~courteous & ~_any(own, UNREAL | QUESTIONED | PROPER | IN_PHRASE)).nonzero()[0]
+        ):
+            # A feeling that the text puts into words stands beside a stronger one.
+            voiced = self._table(cell[worded], strength[worded], heard) > 0
+            firm |= voiced & _best(shown) & ~(_any(held, _LOSS) & self._pleasant)
+        return Scores.of(values, firm, votes, heard)
+
+    def _table(self, cells: Integers, amounts: Floats, heard: Occurrences) -> Floats:
+        """The sums as passages × labels."""
+        return sums(cells, amounts, len(heard.lengths) * self.width).reshape(-1, self.width)
+
+    def _denied(self, heard: Occurrences, marks: Integers) -> Bools:
+        """By cell, the unpleasant emotions that a passage says are not felt."""
+        denied = np.zeros((len(heard.lengths), self.width), bool)
+        for place in (marks & _DENIAL).nonzero()[0].tolist():
             denied[heard.passage[place], self._denials[heard.terms[heard.term[place]]]] = True
-        return denied
+        return denied.ravel()
 
-    def _is_insincere(self, heard: Occurrences, at_face_value: Floats, bare: Floats) -> Bools:
+    def _is_insincere(self, held: Integers, at_face_value: Floats, bare: Floats) -> Bools:
         """Whether each passage is a polite request, or a complaint once thanks and praise are out."""
-        hostile, pleasant = ((bare * side).max(axis=1) for side in (self._hostile, self._pleasant))
-        objecting = _anywhere(heard, heard.marked(NEGATED | CONCEDED))[:, 0]
-        least = tuning.LEAST_COMPLAINT * np.where(objecting, tuning.BESIDE_OBJECTION, 1)
-        complaining: Bools = hostile > np.maximum(least, tuning.COMPLAINT_LEAD * pleasant)
-        polite: Bools = (at_face_value * self._pleasant).max(axis=1) < tuning.MERE_POLITENESS
-        return complaining | (polite & _anywhere(heard, heard.marked(QUESTIONED))[:, 0])
+        complaining: Bools = _best(bare * self._hostile) > np.maximum(
+            tuning.LEAST_COMPLAINT, tuning.COMPLAINT_LEAD * _best(bare * self._pleasant)
+        )
+        polite: Bools = _best(at_face_value * self._pleasant) < tuning.MERE_POLITENESS
+        return complaining | polite & _any(held, QUESTIONED)
 
-    def _shown(self, heard: Occurrences, values: Floats) -> Bools:
-        best = values.max(axis=1, keepdims=True)
-        others = (values.sum(axis=1, keepdims=True) - best) / max(1, len(self.labels) - 1)
-        caution = np.where(_anywhere(heard, heard.having(self._peoples.__contains__)), tuning.BESIDE_GROUP, 1)
-        shown: Bools = values - tuning.OTHERS_SHARE * others >= self._least_leads * caution
-        return shown
-
-    def _pool(self, cell: Integers, strength: Floats, heard: Occurrences, grieving: Bools) -> Floats:
-        """The Euclidean norm of the votes, so that many weak words do not look like one strong one."""
-        squares = sums(cell, strength**2, len(heard.lengths) * len(self.labels)).reshape(-1, len(self.labels))
-        values = np.sqrt(squares) / (heard.lengths[:, None] + tuning.SPARE_TERMS) ** tuning.LENGTH_EXPONENT
-        ceiling = tuning.BESIDE_LOSS * (values * ~self._pleasant).max(axis=1, keepdims=True)
-        return np.where(grieving & self._pleasant, np.minimum(values, ceiling), values)
+    def _beside_other_feelings(self, values: Floats, grieving: Bools) -> Floats:
+        """Warm words stand in texts of every mood, and so give way to the others."""
+        rival = _best(values * ~self._pleasant)
+        left = np.maximum(values - tuning.GIVING_WAY * rival, tuning.LEAST_KEPT * values)
+        return np.where(
+            self._pleasant, np.where(grieving, np.minimum(left, tuning.BESIDE_LOSS * rival), left), values
+        )
 
     def pool_passages(
         self, text: Integers, mean: Floats, best: Floats, firm_share: Floats
@@ -114,6 +160,10 @@ class EmotionScorer(SeededScorer):
         return values, main & (firm_share >= tuning.LEAST_SHARE_OF_TEXT)
 
 
-def _anywhere(occurrences: Occurrences, chosen: Bools) -> Bools:
-    """A column that tells, for each passage, whether it has one of the chosen occurrences."""
-    return np.bincount(occurrences.passage[chosen], minlength=len(occurrences.lengths))[:, None] > 0
+def _any(marks: Integers, wanted: int) -> Bools:
+    return (marks & wanted).astype(bool)
+
+
+def _best(table: Table) -> Table:
+    """A column with the largest value of each row."""
+    return np.maximum.reduce(table, axis=1, keepdims=True)

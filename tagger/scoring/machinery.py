@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from tagger.counts.bundled import bundled_table
+from tagger.counts.bundled import bundled_table, feeling_cues
 from tagger.counts.pool import Weighted, pool
 from tagger.counts.specs import Sources
 from tagger.files.cache import cached_json
@@ -46,8 +46,9 @@ def load_machinery(
     parser = Parser(settings.model, CHUNK_HEAD_WEIGHT) if settings.model else None
     reader = PassageReader(extractor, parser, settings.ignore, table)
     # Only the bundled table of feelings counts feeling cues, and no engine is sent them.
-    cues = len(tables) == len(sources.given) and any(each.kind == "emotions" for each in vocabularies)
-    extractor.look_for([*phrases, *reader.ignored], cues=cues)
+    bundled = any(source is None for source, _ in sources.given) and len(tables) == len(sources.given)
+    cues = bundled and any(each.kind == "emotions" for each in vocabularies)
+    extractor.look_for([*phrases, *reader.ignored], feeling_cues() if cues else frozenset())
     return Machinery(reader, rankers, table)
 
 

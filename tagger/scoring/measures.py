@@ -24,11 +24,11 @@ def proximity(measure: Measure, pairs: Pairs, scale: Scale, rho: float) -> Float
     return np.where(pairs.same, 1.0, np.where(pairs.defined, np.clip(np.nan_to_num(values), 0, 1), 0.0))
 
 
-def above_chance(measure: Measure, values: Floats, pairs: Pairs, scale: Scale, rho: float) -> Floats:
+def beyond_chance(measure: Measure, values: Floats, pairs: Pairs, scale: Scale, rho: float) -> Floats:
     """The pairs' proximities, stretched so that chance is 0 and the closest pair stays 1."""
     floor: Floats | float = 0.0
     if measure is Measure.CONFIDENCE:
         floor = np.minimum(pairs.f_y / pairs.m, 0.999)
     elif measure in (Measure.PMING, Measure.NGD):
         floor = chance_proximity(scale, rho if measure is Measure.PMING else 0)
-    return np.maximum(0, values - floor) / (1 - floor)
+    return (values - floor) / (1 - floor)

@@ -118,7 +118,8 @@ class Profiles:
                 )
                 terms += list(islice(ahead, min(_AHEAD, step)))
         for start in range(0, len(terms), step):
-            self._table.add(some := terms[start : start + step], *self.closeness.of(some))
+            some = terms[start : start + step]
+            self._table.add(some, *self.closeness.of(some))
         if self._loaded:
             self._table.save(self._key)
 

@@ -158,7 +158,7 @@ class SeededScorer(Scorer):
         kept, repeats = heard.distinct(heard.weight, variants)
         weight = heard.weight[kept] * (1 + self.tuning.repetition * np.log(repeats))
         owners, entry = self._profiles.gather(heard.numbering, heard.term[kept])
-        label = self._profiles.entries.label[entry]
+        label = self._profiles.entries.label[entry].astype(np.int64)
         strength = weight[owners] * self._profiles.entries.closeness[entry]
         occurrence = kept[owners]
         for place, labels in barred.items():

@@ -31,13 +31,17 @@ class TagScorer(SeededScorer):
         self._senses = None
         if targets.contexts and local:
             contexts = Closeness(
-                targets.contexts, targets.groups, local, self.tuning._replace(commonplace=0), inputs.settings
+                targets.contexts,
+                targets.groups,
+                local,
+                self.tuning._replace(commonplace=False),
+                inputs.settings,
             )
             self._senses = Senses(self.labels, Profiles(contexts))
         self.width = 1
 
     def _tuned(self) -> tuning.Tuning:
-        return tuning.TAGS if self._is_codebook else tuning.TAGS._replace(commonplace=0)
+        return tuning.TAGS if self._is_codebook else tuning.TAGS._replace(commonplace=False)
 
     def _spelled(self, occurrences: Occurrences) -> Occurrences:
         # "Nobody enjoyed the ferry" is still about a ferry.

@@ -47,7 +47,7 @@ class Target(NamedTuple):
     capitalised: list[str] = []  # noqa: RUF012
     #: An emotion of complaint, beside which thanks and praise are mockery.
     hostile: bool = False
-    #: The key of `tuning.TEMPERS` that it is a name for, if any.
+    #: The feeling that it is a name for, if any, as `tuning.TEMPERS` has it.
     temper: str = ""
     #: The vocabulary gives it seeds, which are its first part.
     seeded: bool = False
@@ -166,7 +166,7 @@ class _Compiler:
 
     def _temper(self, title: str) -> str:
         feeling = self._feelings.get(title)
-        return feeling.name if feeling and feeling.name in tuning.TEMPERS else ""
+        return feeling.name if feeling else ""
 
     def _is_unclear(self, term: str) -> bool:
         return term in self._language.ambiguous or self._name_uses[term] > 1

@@ -15,7 +15,7 @@ class Step(StrEnum):
     FEELING_SEEDS = "the words for each feeling"
     SHRINKAGE = "shrinking rare pairs"
     RARITY = "weighting terms by rarity"
-    RIVALRY = "rivalry and the ceiling"
+    SHORTFALL = "terms that speak against an emotion"
     FEELING_CUES = "feeling cues"
     WITHHELD_PLEASURE = "the rule for pleasure denied, wished for or conceded"
     NEGATED_NAMES = "the rule for a negated emotion"
@@ -40,16 +40,19 @@ class Tuning(NamedTuple):
     midpoint: float
     #: What each mark of a term multiplies its weight by.
     mark_weights: Mapping[int, float]
-    #: The share of a term's mean closeness to the other labels that each label gives up.
-    rivalry: float = 0.0
-    #: No one term is closer than this, so that a few words cannot be outvoted by a single one.
+    #: The closeness of a term that names a label, and the most that any other can have.
+    naming: float = 1.0
     ceiling: float = 1.0
-    #: The share of a term's median closeness to a codebook's labels that each gives up.
-    commonplace: float = 0.0
+    #: A term that names a label speaks for no other.
+    exclusive: bool = False
+    #: Terms that are farther than chance lower a value: by e to the power of this × their mean shortfall.
+    shortfall: float = 0.0
+    #: Each term gives up its median closeness to the labels.
+    commonplace: bool = False
 
     def without(self, steps: Collection[Step]) -> "Tuning":
-        tuning = self._replace(rivalry=0, ceiling=1) if Step.RIVALRY in steps else self
-        return tuning._replace(
+        return self._replace(
+            shortfall=0 if Step.SHORTFALL in steps else self.shortfall,
             shrinkage=1e-6 if Step.SHRINKAGE in steps else self.shrinkage,
             rarity=0 if Step.RARITY in steps else self.rarity,
             mark_weights={**self.mark_weights, **({marks.CUE: 0} if Step.FEELING_CUES in steps else {})},
@@ -60,21 +63,21 @@ class Temper(NamedTuple):
     """How readily one emotion is given."""
 
     #: What its votes are multiplied by.
-    scale: float = 1.0
-    #: The lead that it needs by default.
-    least_lead: float = 0.055
+    scale: float = 0.72
+    #: The value that it needs by default.
+    least_value: float = 0.072
     #: What a term in a question keeps of its vote.
-    questioned: float = 0.5
+    questioned: float = 0.31
 
 
-_EMOTION_MARKS = {marks.NAME: 0, marks.PROPER: 0.5, marks.LISTED: 0.7, marks.IN_PHRASE: 0.8}
-_EMOTION_MARKS |= {marks.DENIED: 1.1, marks.CUE: 0.7, marks.CONCEDED: 0.7}
+_EMOTION_MARKS = {marks.NAME: 0, marks.PROPER: 0.68, marks.LISTED: 0.7, marks.IN_PHRASE: 0.8, marks.CUE: 0.76}
 _TAG_MARKS = {marks.NAME: 0, marks.CUE: 0, marks.PROPER: 0.9, marks.IN_PHRASE: 0.9}
 # fmt: off
-EMOTIONS = Tuning(shrinkage=20, least_closeness=0.004, most_labels=12, rarity=0.75, repetition=0.3,
-                  midpoint=0.15, mark_weights=_EMOTION_MARKS, rivalry=0.06, ceiling=0.18)
+EMOTIONS = Tuning(shrinkage=38, least_closeness=0.008, most_labels=12, rarity=0.45, repetition=0.3,
+                  midpoint=0.12, mark_weights=_EMOTION_MARKS, naming=0.56, ceiling=0.35, exclusive=True,
+                  shortfall=12.0)
 TAGS = Tuning(shrinkage=1, least_closeness=0.04, most_labels=12, rarity=0.6, repetition=0.2,
-              midpoint=0.25, mark_weights=_TAG_MARKS, commonplace=1.0)
+              midpoint=0.25, mark_weights=_TAG_MARKS, commonplace=True)
 # fmt: on
 
 # Terms and labels
@@ -92,31 +95,36 @@ IMPLYING_PRIOR = 2  # one meeting could be chance, so a term needs a few before 
 MOST_EVIDENCE, LEAST_SHARE_OF_STRONGEST = 5, 0.35  # further or weaker terms explain little
 
 # Emotions
-LENGTH_EXPONENT = 0.21  # a longer passage gathers more votes by chance
+LENGTH_EXPONENT = 0.18  # a longer passage gathers more votes by chance
 SPARE_TERMS = 2  # added to a passage's length, so that a fragment's one weak word gives no emotion
-#: By an emotion's name in lexicons/english/feelings.txt; any other has the plain `Temper`.
+#: By an emotion's name in lexicons/english/feelings.txt. Any other has the plain `Temper`, unless pleasant.
 TEMPERS = {
     # Complaints are put in milder words than other feelings.
-    "anger": Temper(scale=1.09, least_lead=0.057),
-    # Many a plain word, such as "lock" or "sink", leans to these two.
-    "disgust": Temper(scale=0.95, least_lead=0.06),
-    "fear": Temper(scale=1.06, least_lead=0.068),
+    "anger": Temper(scale=1.0, least_value=0.051),
+    "disgust": Temper(scale=0.86, least_value=0.042),
+    # Many a plain word, such as "lock", leans to fear.
+    "fear": Temper(scale=0.9, least_value=0.06),
+    # The commonest emotion cannot be far above chance with any word.
+    "joy": Temper(scale=1.34, least_value=0.0555),
+    "positive": Temper(scale=1.34, least_value=0.065),
+    "negative": Temper(scale=1.0, least_value=0.057),
     # Few plain words lean to sadness.
-    "sadness": Temper(least_lead=0.05),
+    "sadness": Temper(scale=0.8, least_value=0.04),
     # Surprise is often put as a question, and most questions show none.
-    "surprise": Temper(least_lead=0.072, questioned=1.0),
+    "surprise": Temper(scale=0.66, least_value=0.054, questioned=1.0),
 }
-COURTESY = 1.2  # thanks and praise are common in every mood, so the counts underrate the sincere ones
-CONCEDED_PLEASURE = 0.7  # what a pleasure keeps before "but"
+OTHER_PLEASURE = Temper(scale=0.95, least_value=0.068)
+CONCEDED_PLEASURE = 0.26  # what a pleasure keeps before "but"
 BESIDE_DENIAL = 0.25  # what "spiders" keeps of its vote for fear beside "not afraid"
 #: Thanks and praise are mockery where the other words' anger has this value, and this multiple of their joy.
-LEAST_COMPLAINT, COMPLAINT_LEAD = 0.046, 1.8
-BESIDE_OBJECTION = 0.7  # beside a denial or a "but", this share of that value is enough
-MERE_POLITENESS = 0.1  # beside a question, thanks and praise count only where joy has more than this value
+LEAST_COMPLAINT, COMPLAINT_LEAD = 0.048, 0.8
+MERE_POLITENESS = 0.12  # beside a question, thanks and praise count only where joy has more than this value
 BESIDE_LOSS = 0.5  # beside a loss, a pleasant emotion gets at most this share of the strongest other one
-OTHERS_SHARE = 0.125  # an emotion's lead is its value, less this share of the mean of all but the best
-BESIDE_GROUP = 1.4  # an emotion wrongly put on a group of people hurts, so naming one needs more lead
-LEAST_SHARE_OF_BEST_EMOTION = 0.83  # a second emotion is given only in a near tie
+#: A pleasant emotion loses this share of the strongest other one, but keeps this share of itself.
+GIVING_WAY, LEAST_KEPT = 0.5, 0.3
+BACKING = 0.5  # what other unpleasant emotions count toward the cut-off of the best, as squares
+BESIDE_GROUP = 1.4  # an emotion wrongly put on a group of people hurts, so naming one needs a higher value
+LEAST_SHARE_OF_BEST_EMOTION = 0.72  # a second emotion is given only if it comes close
 LEAST_SHARE_OF_TEXT = (
     0.2  # one passage does not set a long text's mood: this share of it must show an emotion
 )

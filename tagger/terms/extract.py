@@ -32,14 +32,17 @@ class Extractor:
         self._words = WordReader(rules)
         self.look_for()
 
-    def look_for(self, phrases: Iterable[str] = (), *, cues: bool = False) -> None:
-        """From now on, also report these spelled phrases and patterns, as LITERAL terms, and feeling cues."""
+    def look_for(self, phrases: Iterable[str] = (), cues: frozenset[str] = frozenset()) -> None:
+        """From now on, also report these spelled phrases and patterns as LITERAL terms, and these cues.
+
+        A cue is a pair of words, or a lone stop word or mark, that hints at a feeling: "how could", "!".
+        """
         wanted = set(phrases)
         prefixes = {name for name in wanted if name.endswith(WILDCARD)}
         verbatim = set(filter(is_verbatim, wanted))
         self._prefixes, self._verbatim = Prefixes(prefixes), Verbatim(verbatim)
         self._literals = wanted - prefixes - verbatim
-        self._cues = self.rules.feeling_cues if cues else frozenset()
+        self._cues = cues
         vars(self).pop("_phrases", None)
         self._numbered: tuple[Numbering, Integers] | None = None
         # A new function, since the answers of the last one are kept.

@@ -19,7 +19,7 @@ QUESTIONED: Final = 1 << 6
 IN_PHRASE: Final = 1 << 7
 #: A number, or a phrase that only a vocabulary knows. It can name a label, and is never counted.
 LITERAL: Final = 1 << 8
-#: A wording that hints at a feeling; see `TermRules.feeling_cues`.
+#: A wording that hints at a feeling; see `Extractor.look_for`.
 CUE: Final = 1 << 9
 #: Not written in lower case.
 CAPITALS: Final = 1 << 10
@@ -31,3 +31,5 @@ VERB: Final = 1 << 12
 SUBJECT: Final = 1 << 13
 #: From a photo's fields, which tell what it shows.
 PICTURED: Final = 1 << 14
+#: From here on, a scorer may add bits of its own.
+FIRST_FREE: Final = 1 << 15

@@ -25,9 +25,8 @@ class TermRules:
     #: Each phrase, with those of its words that still count on their own, joined by spaces.
     phrases: Mapping[str, str] = field(default_factory=dict)
     stop_words: frozenset[str] = frozenset()
-    #: Pairs of words, and lone stop words or marks, that hint at a feeling: "how could", "!".
-    #: They stand beside the terms, and only a table of feelings counts them.
-    feeling_cues: frozenset[str] = frozenset()
+    #: Nothing reads these, but the digests of stored tables and count caches cover them.
+    turns: frozenset[str] = frozenset()
 
     negators: frozenset[str] = frozenset()
     negation_mark: str = "not_"
@@ -63,7 +62,6 @@ class TermRules:
 
     def to_json(self) -> dict[str, Any]:
         values = {part.name: getattr(self, part.name) for part in fields(self)}
-        values["turns"] = values.pop("feeling_cues")  # as stored tables and their digests have it
         kept = {name: v for name, v in values.items() if v or name not in _STORED_IF_SET}
         return {name: sorted(v) if isinstance(v, frozenset) else v for name, v in kept.items()}
 
@@ -72,7 +70,7 @@ class TermRules:
         values: dict[str, Any] = {
             name: frozenset(v) if isinstance(v, list) else v for name, v in data.items()
         }
-        return cls(feeling_cues=values.pop("turns", frozenset()), **values)
+        return cls(**values)
 
     @cached_property
     def digest(self) -> str:
