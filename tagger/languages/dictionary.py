@@ -72,8 +72,9 @@ class Dictionary:
         self._feelings = frozenset(dict(glossary_entries(language, "feelings.txt")))
         typed = str.maketrans(dict(replacements(language.typed)))
         for word in (word.lower() for word in self._written if not word.isascii()):
-            for bare in {unaccented(word), unaccented(word.translate(typed))} - self._senses.keys():
-                self._accented.setdefault(bare, word)
+            for bare in (unaccented(word), unaccented(word.translate(typed))):
+                if bare not in self._senses:
+                    self._accented.setdefault(bare, word)
         self._endings = replacements(language.endings)
         self._joints = [joint.strip("-") for joint in language.joints.split()]
         # simplemma takes up to a second to load, and most of its forms are never written.

@@ -41,7 +41,7 @@ class ProfileTable:
             *(np.zeros(0, t) for t in types),
         ]
         self._sizes = list(map(len, self._arrays))
-        self._saved = 0
+        self._saved = self._loaded = 0
         self._show()
 
     def add(self, terms: Sequence[str], sizes: Integers, entries: Entries, joints: Floats) -> None:
@@ -58,8 +58,8 @@ class ProfileTable:
         self._show()
 
     def save(self, key: str) -> None:
-        """Each time that it has grown by half. A word that the counts lack has place 0, and is not saved."""
-        if len(self.edges) >= max(_FEWEST_SAVED, 1.5 * self._saved):
+        """Each time that what is new has grown by half. Words that the counts lack are not saved."""
+        if len(self.edges) - self._saved >= max(_FEWEST_SAVED, (self._saved - self._loaded) / 2):
             terms = "\n".join(term for term, place in self.places.items() if place).encode()
             np.savez(
                 file := io.BytesIO(), np.frombuffer(terms, np.uint8), self.edges, self.joints, *self.entries
@@ -72,6 +72,7 @@ class ProfileTable:
             terms, *self._arrays = np.load(io.BytesIO(data)).values()
             self.places = dict(zip(terms.tobytes().decode().split("\n"), count(1)))
             self._sizes, self._saved = list(map(len, self._arrays)), len(self._arrays[0])
+            self._loaded = self._saved
             self._show()
 
     def _show(self) -> None:

@@ -27,10 +27,13 @@ def places_in_runs(keys: Integers) -> Integers:
 
 def numbered(keys: Integers) -> tuple[Integers, Integers]:
     """The distinct keys in order, and each key's place among them. Quicker than `np.unique`."""
-    order = keys.argsort()
-    ordered, places = keys[order], np.empty_like(order)
+    # With its place in the low bits, since sorting is several times quicker than `argsort`.
+    bits = len(keys).bit_length()
+    packed = keys << bits | np.arange(len(keys))
+    packed.sort()
+    ordered, places = packed >> bits, np.empty_like(packed)
     opens = _opens_run(ordered)
-    places[order] = opens.cumsum() - 1
+    places[packed & (1 << bits) - 1] = opens.cumsum() - 1
     return ordered[opens], places
 
 
