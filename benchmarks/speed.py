@@ -156,9 +156,13 @@ class Bench(Scratch):
 
     def start(self) -> None:
         small = ROOT / "samples" / "storm.txt"
+        # spaCy is imported only for a word that is more than letters.
+        harder = self.folder / "harder.txt"
+        harder.write_text(f"{small.read_text()} The well-known skipper's boat left at 10:30.")
         rounds = [
             (
                 self.annotate(small, cache=f"empty{run}").seconds,
+                self.annotate(harder, cache=f"empty{run}").seconds,
                 self.annotate(small, cache=f"empty{run}").seconds,
                 self.tagger("query", "fear").seconds,
                 self.tagger("show", small).seconds,
@@ -166,7 +170,13 @@ class Bench(Scratch):
             )
             for run in range(7)
         ]
-        targets = {"a first small file": 0, "one small file": 1.1, "query": 0, "show": 0}
+        targets = {
+            "a first small file": 0,
+            "one that needs spaCy": 1.1,
+            "one small file": 1.1,
+            "query": 0,
+            "show": 0,
+        }
         for place, (name, target) in enumerate(targets.items()):
             compare(
                 f"{name}, against starting spaCy",
