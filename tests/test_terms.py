@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -141,3 +144,11 @@ def test_passages_hold_every_word_once(text):
 def test_rules_survive_as_data():
     rules = bundled_rules("en")
     assert TermRules.from_json(rules.to_json()).digest == rules.digest
+
+
+@pytest.mark.parametrize(("text", "needed"), [("I don't mind the rain.", False), ("A well-known dog", True)])
+def test_spacy_is_imported_only_for_a_word_that_needs_it(tmp_path, text, needed):
+    script = f"import sys, tagger; tagger.Tagger().annotate({text!r}); print('spacy' in sys.modules)"
+    environment = os.environ | {"TAGGER_CACHE_DIR": str(tmp_path)}
+    runs = [subprocess.check_output([sys.executable, "-c", script], env=environment) for _ in range(2)]
+    assert [run.strip() == b"True" for run in runs] == [True, needed]

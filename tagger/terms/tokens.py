@@ -141,7 +141,7 @@ class Tokenizer:
 
     def _by_spacy(self, text: str, offset: int) -> list[Token]:
         if (tokens := self._special_cases.get(text)) is None:
-            if self._special_cases and text.isascii() and text.isalpha():
+            if self._special_cases and text.isascii() and (text.isalpha() or len(text) == 1):
                 return [(offset, offset + len(text), text)]
             tokens = self._cut(text)
         return [(offset + start, offset + end, token) for start, end, token in tokens]
