@@ -28,7 +28,7 @@ LEAST_NAMED = 0.045
 #: What the things in a picture count toward its emotion, beside its moods.
 THINGS_SHARE = 0.2
 #: By default the best emotion is given if it leads the mean of the others so far; a second in a near tie.
-LEAST_LEAD, NEAR_TIE = 0.085, 0.88
+LEAST_LEAD, NEAR_TIE = 0.115, 0.88
 #: A storm or a quiet face is seldom meant grimly, so an emotion that is not pleasant needs more lead.
 UNPLEASANT_CAUTION = 1.8
 #: A label is pleasant if it is nearer to the first of these than to the second.
