@@ -59,21 +59,8 @@ class Closeness:
         self.blend, self._tuning, self._settings, self._shortlist = blend, tuning, settings, shortlist
         self._shares = np.array([weight for _, weight in blend]) / sum(weight for _, weight in blend)
         self.label_count = len(targets)
-        parts = [
-            part + [target.neighbours] * len(part) * (target.neighbours >= 0)
-            for target in targets
-            for part in target.parts
-        ]
-        #: A term implies a label only through a part that is one group of the label's own.
-        implying = np.array(
-            [
-                len(part) == 1 and not place
-                for target in targets
-                for part in target.parts
-                for place in range(len(part) * (1 + (target.neighbours >= 0)))
-            ],
-            bool,
-        )
+        own = [(part, target.neighbours) for target in targets for part in target.parts]
+        parts = [part + [neighbours] * len(part) * (neighbours >= 0) for part, neighbours in own]
         used = list(dict.fromkeys(group for part in parts for group in part))
         places = {group: place for place, group in enumerate(used)}
         self.groups = [groups[group] for group in used]
@@ -81,12 +68,13 @@ class Closeness:
         self._part_sizes = np.array([*map(len, parts)], np.int64)
         self._part_starts = np.append(0, self._part_sizes.cumsum())
         self._part_groups = np.array([places[group] for part in parts for group in part], np.int64)
-        #: Group n stands in the parts from `_use_starts[n]` to `_use_starts[n + 1]` of `_uses`.
+        # A term implies a label only through a part that has one group of the label's own.
+        implying = np.zeros(len(self._part_groups), bool)
+        implying[self._part_starts[:-1]] = [len(part) == 1 for part, _ in own]
         by_group = self._part_groups.argsort(kind="stable")
-        self._uses, self._implying = (
-            np.arange(len(parts)).repeat(self._part_sizes)[by_group],
-            implying[by_group],
-        )
+        #: Group n stands in the parts from `_use_starts[n]` to `_use_starts[n + 1]` of `_uses`.
+        self._uses = np.arange(len(parts)).repeat(self._part_sizes)[by_group]
+        self._implying = implying[by_group]
         self._use_starts = np.append(0, np.bincount(self._part_groups).cumsum())
         self._inferable = np.array([not target.sensitive for target in targets])
         self.named = _ByTerm(target.names for target in targets)
@@ -156,6 +144,7 @@ class Closeness:
             pairs = self._shrunk(source, f_x, f_y[telling], joint)
             near = self._proximity(source, pairs)
             near = beyond_chance(self._settings.measure, near, pairs, source.scale, self._settings.rho)
+            # Any lower, and a geometric mean could not take it.
             near = np.maximum(near, -WORD_FLOOR if signed else 0)
             rarity = 1 - np.log(np.maximum(pairs.f_x, 1)) / np.log(source.total + 1)
             implication = np.minimum(joint, f_x) / (f_x + IMPLYING_PRIOR)

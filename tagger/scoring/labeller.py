@@ -112,11 +112,8 @@ class Labeller:
             for (text, _, _), reason in zip(batch, self._why_silent(occurrences), strict=True):
                 reasons.setdefault(text, reason)
             for ranker, own in zip(rankers, tallies, strict=True):
-                own[:] = [
-                    Tally.merged(
-                        [*own, Tally.of(ranker.scorer.score(occurrences), places[:, 0], places[:, 1:])]
-                    )
-                ]
+                own.append(Tally.of(ranker.scorer.score(occurrences), places[:, 0], places[:, 1:]))
+                own[:] = [Tally.merged(own)]
         labels: list[list[Label]] = [[] for _ in items]
         for ranker, own in zip(rankers, tallies, strict=True):
             for text, label in self._pool(items, ranker, own[0], lengths) if own else ():
