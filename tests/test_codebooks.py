@@ -82,6 +82,20 @@ def test_a_topic_without_seeds_is_found_from_the_words_around_it(text, topic):
     assert labels(text, "topics") == [topic]
 
 
+def test_a_topic_has_no_neighbours_beside_a_users_own_counts(tmp_path):
+    (tmp_path / "a.txt").write_text("The striker scored a goal in this sport.")
+    Tagger().build_counts(tmp_path / "a.txt", tmp_path / "own.counts")
+
+    def groups(*source):
+        tagger = Tagger(
+            labels=[concept.name for concept in VOCABULARIES["topics"]], min_score=0, source=source
+        )
+        return {counts.y for counts in tagger.annotate("trophy").labels[0].evidence[0].counts}
+
+    assert len(groups("bundled")) == 2
+    assert len(groups("bundled", tmp_path / "own.counts")) == 1
+
+
 def test_a_plural_or_a_joined_spelling_names_a_thing():
     assert sorted(labels("People queue for a hotdog by the greenhouse.", "things")) == ["hot dog", "person"]
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tagger.counts.bundled import bundled_table
 from tagger.counts.pool import Weighted
 from tagger.counts.source import Group
-from tagger.counts.table import CountTable
+from tagger.languages import DEFAULT
 from tagger.scoring import tuning
 from tagger.scoring.closeness import Closeness
 from tagger.scoring.targets import Target, Targets
@@ -44,8 +45,9 @@ def refined(targets: Targets, blend: Sequence[Weighted], settings: Settings) -> 
 def _neighbours(targets: Targets, blend: Sequence[Weighted], settings: Settings) -> list[Group]:
     """For a topic without seeds, the common terms that are nearer to it than to most other labels."""
     wanted = [not (target.seeded or target.thing or target.sensitive) for target in targets.labels]
-    table = next((source for source, _ in blend if isinstance(source, CountTable)), None)
-    if not (table and any(wanted) and len(wanted) >= tuning.FEWEST_RIVALS):
+    table = bundled_table(DEFAULT.tables["tags"])
+    # A user's own counts say best what a topic means, and neighbours would blur that.
+    if [source for source, _ in blend] != [table] or not any(wanted) or len(wanted) < tuning.FEWEST_RIVALS:
         return [()] * len(wanted)
     common = table.terms[: np.count_nonzero(table.term_frequencies >= tuning.LEAST_NEIGHBOUR_FREQUENCY)]
     unnamed = [target._replace(names=[]) for target in targets.labels]
