@@ -80,24 +80,19 @@ class PmingTagger:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1_000) -> Iterator[Doc]:
-        from tagger.batch.workers import collector_paused
-
         # A spawned worker gets this object by unpickling, and so lacks the extensions.
         add_extensions()
         kinds = {vocabulary.name: vocabulary.kind for vocabulary in self.tagger.vocabularies}
         docs = iter(docs)
         while batch := list(islice(docs, batch_size)):
-            with collector_paused():
-                for doc, annotation in zip(
-                    batch, self.tagger.annotate_texts(d.text for d in batch), strict=True
-                ):
-                    found: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _EXTENSIONS}
-                    for label in annotation.labels:
-                        found[kinds[label.vocabulary]].append(_plain(label))
-                    extensions = doc._
-                    for kind, labels in found.items():
-                        extensions.set(kind, labels)
-            yield from batch
+            for doc, annotation in zip(batch, self.tagger.annotate_texts(d.text for d in batch), strict=True):
+                found: dict[str, list[dict[str, Any]]] = {kind: [] for kind in _EXTENSIONS}
+                for label in annotation.labels:
+                    found[kinds[label.vocabulary]].append(_plain(label))
+                extensions = doc._
+                for kind, labels in found.items():
+                    extensions.set(kind, labels)
+                yield doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The vocabularies, so that a saved pipeline needs their files no more."""

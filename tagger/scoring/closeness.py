@@ -13,7 +13,7 @@ from tagger.pming import Bools, Floats, Pairs
 from tagger.scoring.measures import beyond_chance, proximity
 from tagger.scoring.profile_table import Entries
 from tagger.scoring.targets import Target
-from tagger.scoring.tuning import FEWEST_RIVALS, FRAGMENT, IMPLYING_PRIOR, WORD_FLOOR, Tuning
+from tagger.scoring.tuning import FEWEST_RIVALS, FRAGMENT, IMPLYING_PRIOR, WEIGHTED_TABLES, WORD_FLOOR, Tuning
 from tagger.settings import Settings
 from tagger.terms.arrays import Integers, expand_ranges, greatest, numbered, places_in_runs, run_starts, sums
 
@@ -93,6 +93,7 @@ class Closeness:
             FRAGMENT,
             IMPLYING_PRIOR,
             WORD_FLOOR,
+            WEIGHTED_TABLES,
         )
         lists = self.named, self._excluded, self._fragments
         return digest(counts, self.groups, [each.tolist() for each in arrays], lists, repr(method))
@@ -223,7 +224,7 @@ class Closeness:
 
     def _shrunk(self, source: CountSource, f_x: Floats, f_y: Floats, f_xy: Floats) -> Pairs:
         f_y = np.minimum(f_y, source.total)
-        chance, k = f_x * f_y / source.total, self._tuning.shrinkage
+        chance, k = f_x * f_y / source.total, self._tuning.shrinkage * WEIGHTED_TABLES.get(source.name, 1)
         return Pairs(f_x, f_y, chance * (f_xy + k) / (chance + k), source.total)
 
     def _proximity(self, source: CountSource, pairs: Pairs) -> Floats:

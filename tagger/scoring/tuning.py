@@ -73,12 +73,15 @@ class Temper(NamedTuple):
 _EMOTION_MARKS = {marks.NAME: 0, marks.PROPER: 0.68, marks.LISTED: 0.7, marks.IN_PHRASE: 0.8, marks.CUE: 0.76}
 _TAG_MARKS = {marks.NAME: 0, marks.CUE: 0, marks.PROPER: 0.9, marks.IN_PHRASE: 0.9}
 # fmt: off
-EMOTIONS = Tuning(shrinkage=38, least_closeness=0.008, most_labels=12, rarity=0.45, repetition=0.3,
+EMOTIONS = Tuning(shrinkage=10, least_closeness=0.008, most_labels=12, rarity=0.45, repetition=0.3,
                   midpoint=0.12, mark_weights=_EMOTION_MARKS, naming=0.56, ceiling=0.35, exclusive=True,
                   shortfall=12.0)
 TAGS = Tuning(shrinkage=1, least_closeness=0.04, most_labels=12, rarity=0.6, repetition=0.2,
               midpoint=0.25, mark_weights=_TAG_MARKS, commonplace=True)
 # fmt: on
+
+#: By a bundled table's name, how many times as much it shrinks: each of its texts counts many times.
+WEIGHTED_TABLES = {"feelings": 3.8}
 
 # Terms and labels
 #: What a person wrote about a photo weighs more than what its file happens to be called.
