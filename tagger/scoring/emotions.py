@@ -10,7 +10,7 @@ from tagger.scoring import tuning
 from tagger.scoring.scorer import Inputs, Scores, SeededScorer
 from tagger.scoring.targets import Targets
 from tagger.scoring.tuning import Step
-from tagger.terms.arrays import Integers, greatest_alike, sums
+from tagger.terms.arrays import Integers, any_of, greatest_alike, sums
 from tagger.terms.marks import (
     CONCEDED,
     DENIED,
@@ -88,15 +88,15 @@ class EmotionScorer(SeededScorer):
 
         own, named = marks[votes.occurrence], self._profiles.entries.named[votes.entry]
         pleasant = self._pleasant[votes.label]
-        courteous = pleasant & _any(own, _COURTESY)
+        courteous = pleasant & any_of(own, _COURTESY)
         if present & QUESTIONED:
             strength *= np.where(own & QUESTIONED, self._questioned[votes.label], 1)
         if present & (NEGATED | UNREAL | CONCEDED) and Step.WITHHELD_PLEASURE not in self._without:
-            conceded = pleasant & _any(own, CONCEDED)
+            conceded = pleasant & any_of(own, CONCEDED)
             strength[conceded] *= tuning.CONCEDED_PLEASURE
-            strength[pleasant & _any(own, NEGATED | UNREAL) | conceded & courteous] = 0
+            strength[pleasant & any_of(own, NEGATED | UNREAL) | conceded & courteous] = 0
         if present & NEGATED and Step.NEGATED_NAMES not in self._without:
-            strength[named & _any(own, NEGATED)] = 0
+            strength[named & any_of(own, NEGATED)] = 0
         if present & _DENIAL:
             strength[~named & self._denied(heard, marks)[cell]] *= tuning.BESIDE_DENIAL
 
@@ -107,7 +107,7 @@ class EmotionScorer(SeededScorer):
             insincere = self._is_insincere(held, values, bare)
             strength[courteous & insincere[cell // self.width, 0]] = 0
             values = np.where(insincere, bare, values)
-        values = self._beside_other_feelings(values, _any(held, _LOSS))
+        values = self._beside_other_feelings(values, any_of(held, _LOSS))
 
         best, least = _best(values), self._least_values * np.where(held & _PEOPLE, tuning.BESIDE_GROUP, 1)
         # "Terrible" is spread over several unpleasant emotions, which together show the best of them.
@@ -115,14 +115,16 @@ class EmotionScorer(SeededScorer):
         backing = (np.add.reduce(squares, axis=1, keepdims=True) - squares) * (
             ~self._pleasant & (values == best)
         )
-        shown = (values**2 + tuning.BACKING * backing >= least**2) & _any(held, _MEANING)
+        shown = (values**2 + tuning.BACKING * backing >= least**2) & any_of(held, _MEANING)
         firm = shown & (values >= tuning.LEAST_SHARE_OF_BEST_EMOTION * best)
         if len(
-            worded := (named & ~courteous & ~_any(own, UNREAL | QUESTIONED | PROPER | IN_PHRASE)).nonzero()[0]
+            worded := (named & ~courteous & ~any_of(own, UNREAL | QUESTIONED | PROPER | IN_PHRASE)).nonzero()[
+                0
+            ]
         ):
             # A feeling that the text puts into words stands beside a stronger one.
             voiced = self._table(cell[worded], strength[worded], heard) > 0
-            firm |= voiced & _best(shown) & ~(_any(held, _LOSS) & self._pleasant)
+            firm |= voiced & _best(shown) & ~(any_of(held, _LOSS) & self._pleasant)
         return Scores.of(values, firm, votes, heard)
 
     def _table(self, cells: Integers, amounts: Floats, heard: Occurrences) -> Floats:
@@ -142,7 +144,7 @@ class EmotionScorer(SeededScorer):
             tuning.LEAST_COMPLAINT, tuning.COMPLAINT_LEAD * _best(bare * self._pleasant)
         )
         polite: Bools = _best(at_face_value * self._pleasant) < tuning.MERE_POLITENESS
-        return complaining | polite & _any(held, QUESTIONED)
+        return complaining | polite & any_of(held, QUESTIONED)
 
     def _beside_other_feelings(self, values: Floats, grieving: Bools) -> Floats:
         """Warm words stand in texts of every mood, and so give way to the others."""
@@ -158,10 +160,6 @@ class EmotionScorer(SeededScorer):
         values = (mean + best) / 2
         main = values >= tuning.LEAST_SHARE_OF_MAIN * greatest_alike(text, values)
         return values, main & (firm_share >= tuning.LEAST_SHARE_OF_TEXT)
-
-
-def _any(marks: Integers, wanted: int) -> Bools:
-    return (marks & wanted).astype(bool)
 
 
 def _best(table: Table) -> Table:

@@ -67,6 +67,10 @@ def greatest_alike(keys: Integers, amounts: Floats) -> Floats:
     return greatest(keys, amounts, int(keys[-1]) + 1 if len(keys) else 0)[keys]
 
 
+def any_of(bits: Integers, wanted: int) -> Bools:
+    return (bits & wanted).astype(bool)
+
+
 def latest(chosen: Bools) -> Integers:
     """For each position, the last chosen one up to it, or else 0."""
     return np.maximum.accumulate(np.arange(len(chosen)) * chosen)

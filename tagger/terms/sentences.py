@@ -6,7 +6,7 @@ import numpy as np
 
 from tagger.terms import marks as mark
 from tagger.terms import words as role
-from tagger.terms.arrays import Bools, Integers, latest
+from tagger.terms.arrays import Bools, Integers, any_of, latest
 from tagger.terms.rules import TermRules
 from tagger.terms.words import Words
 
@@ -29,7 +29,7 @@ def mark_words(words: Words, opens_phrase: Bools, in_phrase: Bools, rules: TermR
         marks |= _negation(free, in_phrase, rules.negation_reach)
     if present & role.UNREAL_CUE or (present & role.OPENS_UNREAL_CUE and present & role.CLOSES_UNREAL_CUE):
         cue = latest(_unreal_cues(words, rules))
-        marks |= mark.UNREAL * (cue >= np.maximum(latest(_any(free, _BREAK)), 1))
+        marks |= mark.UNREAL * (cue >= np.maximum(latest(any_of(free, _BREAK)), 1))
     if present & role.CONTRAST:
         marks |= mark.CONCEDED * _leads_to(free, role.CONTRAST)
     if present & role.QUESTION_MARK:
@@ -39,22 +39,18 @@ def mark_words(words: Words, opens_phrase: Bools, in_phrase: Bools, rules: TermR
         marks[capitalised] |= _name_marks(roles, capitalised)
     marks = marks[latest(~in_phrase)] | mark.IN_PHRASE * in_phrase
     if present & role.OBJECT_OPENER:
-        verbs = (_any(roles, role.OBJECT_OPENER) & ~in_phrase).nonzero()[0] - 1
-        marks[verbs[_any(roles[verbs - 1], role.VERB_LEAD | role.SENTENCE_END)]] |= mark.VERB
+        verbs = (any_of(roles, role.OBJECT_OPENER) & ~in_phrase).nonzero()[0] - 1
+        marks[verbs[any_of(roles[verbs - 1], role.VERB_LEAD | role.SENTENCE_END)]] |= mark.VERB
     return marks
-
-
-def _any(roles: Integers, wanted: int) -> Bools:
-    return (roles & wanted).astype(bool)
 
 
 def _negation(free: Integers, in_phrase: Bools, reach: int) -> Integers:
     """A negator governs the next few terms, up to the end of its clause."""
-    opener = latest(_any(free, _STRUCTURE))
-    is_term = ~(in_phrase | _any(free, _PASSES_DENIAL_ON))
+    opener = latest(any_of(free, _STRUCTURE))
+    is_term = ~(in_phrase | any_of(free, _PASSES_DENIAL_ON))
     before = is_term.cumsum() - is_term
     governed = before - before[opener]
-    negated = _any(free[opener] & ~free, role.NEGATOR) & (governed < reach)
+    negated = any_of(free[opener] & ~free, role.NEGATOR) & (governed < reach)
     marks: Integers = negated * np.where(governed, mark.NEGATED, mark.NEGATED | mark.DENIED)
     return marks
 
@@ -69,8 +65,8 @@ def _unreal_cues(words: Words, rules: TermRules) -> Bools:
 
 def _leads_to(free: Integers, wanted: int) -> Bools:
     """Whether such a word follows each word, before its sentence ends."""
-    stops = _any(free, wanted | role.SENTENCE_END)
-    return _any(free[stops].take(stops.cumsum(), mode="clip"), wanted)
+    stops = any_of(free, wanted | role.SENTENCE_END)
+    return any_of(free[stops].take(stops.cumsum(), mode="clip"), wanted)
 
 
 def _name_marks(roles: Integers, places: Integers) -> Integers:
@@ -78,13 +74,13 @@ def _name_marks(roles: Integers, places: Integers) -> Integers:
     before, first = roles[places - 1], roles[places + 1]
     second = roles.take(places + 2, mode="clip")
     second = np.where(second & role.BORDER, first, second)
-    known, tells = _any(roles[places], role.KNOWN_NAME), _has_lower_case(roles, places)
+    known, tells = any_of(roles[places], role.KNOWN_NAME), _has_lower_case(roles, places)
     # "Joy will…", "Joy and Tom…", "Joy Chen is…"
-    paired = _any(first, role.AND) & _any(second, role.CAPITALISED)
-    full_name = _any(first, role.CAPITALISED) & _any(second, role.BE | role.NAME_FOLLOWER)
-    named = _any(first, role.NAME_FOLLOWER) | (paired | full_name) & tells
+    paired = any_of(first, role.AND) & any_of(second, role.CAPITALISED)
+    full_name = any_of(first, role.CAPITALISED) & any_of(second, role.BE | role.NAME_FOLLOWER)
+    named = any_of(first, role.NAME_FOLLOWER) | (paired | full_name) & tells
     # An inflected word after it is most often its verb.
-    subject = _any(first, role.INFLECTED | role.NAME_FOLLOWER)
+    subject = any_of(first, role.INFLECTED | role.NAME_FOLLOWER)
     opening = np.where(known, mark.NAME * named, mark.SUBJECT * subject)
     within = tells * np.where(known, mark.NAME, mark.PROPER)
     titled = before & (role.TITLE | role.LOWER_CASE) == role.TITLE
