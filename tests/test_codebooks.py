@@ -182,6 +182,7 @@ def test_the_first_emotion(text, first):
         "Thanks for losing my order again.",
         "Thanks for wasting my morning.",
         "Great job ruining my only day off",
+        "Love how nobody ever answers.",
     ],
 )
 def test_mock_thanks_are_no_joy(text):

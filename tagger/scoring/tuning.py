@@ -120,7 +120,7 @@ OTHER_PLEASURE = Temper(scale=0.95, least_value=0.068)
 CONCEDED_PLEASURE = 0.26  # what a pleasure keeps before "but"
 BESIDE_DENIAL = 0.25  # what "spiders" keeps of its vote for fear beside "not afraid"
 #: Thanks and praise are mockery where the other words' anger has this value, and this multiple of their joy.
-LEAST_COMPLAINT, COMPLAINT_LEAD = 0.048, 0.8
+LEAST_COMPLAINT, COMPLAINT_LEAD = 0.045, 0.8
 MERE_POLITENESS = 0.12  # beside a question, thanks and praise count only where joy has more than this value
 BESIDE_LOSS = 0.5  # beside a loss, a pleasant emotion gets at most this share of the strongest other one
 #: A pleasant emotion loses this share of the strongest other one, but keeps this share of itself.
